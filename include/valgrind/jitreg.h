@@ -1,0 +1,123 @@
+/* SPDX-License-Identifier: MIT-0 */
+/* Client requests that describe generated code to Valgrind and steer --tool=jitreg.
+ *
+ * Unlike the rest of jitreg, this file may be copied into any program:
+ *
+ * Permission is hereby granted, free of charge, to any person obtaining a copy of this software
+ * and associated documentation files (the "Software"), to deal in the Software without
+ * restriction, including without limitation the rights to use, copy, modify, merge, publish,
+ * distribute, sublicense, and/or sell copies of the Software, and to permit persons to whom the
+ * Software is furnished to do so.
+ *
+ * THE SOFTWARE IS PROVIDED "AS IS", WITHOUT WARRANTY OF ANY KIND, EXPRESS OR IMPLIED, INCLUDING
+ * BUT NOT LIMITED TO THE WARRANTIES OF MERCHANTABILITY, FITNESS FOR A PARTICULAR PURPOSE AND
+ * NONINFRINGEMENT. IN NO EVENT SHALL THE AUTHORS OR COPYRIGHT HOLDERS BE LIABLE FOR ANY CLAIM,
+ * DAMAGES OR OTHER LIABILITY, WHETHER IN AN ACTION OF CONTRACT, TORT OR OTHERWISE, ARISING FROM,
+ * OUT OF OR IN CONNECTION WITH THE SOFTWARE OR THE USE OR OTHER DEALINGS IN THE SOFTWARE.
+ *
+ * Each macro is an int expression that can also stand as a statement. It gives 1 when the request
+ * was accepted, and 0 when it was refused or nobody is listening. Outside Valgrind it costs a few
+ * instructions. With NVALGRIND defined it costs nothing and its arguments are not evaluated.
+ * Addresses may be pointers or integers. Strings are copied before the macro returns.
+ */
+#ifndef VALGRIND_JITREG_H
+#define VALGRIND_JITREG_H
+
+/* A stock valgrind.h will do: the one beside this file, or else the system's. */
+#if !defined(__VALGRIND_H) && defined(__has_include)
+#if __has_include("valgrind.h")
+#include "valgrind.h"
+#endif
+#endif
+#ifndef __VALGRIND_H
+#include <valgrind/valgrind.h>
+#endif
+
+/* Request numbers never change. These are macros because a patched valgrind.h has enumerators of
+ * the same names. */
+#define VG_USERREQ__JIT_REGISTER_MAP 0x1702
+#define VG_USERREQ__JIT_UNREGISTER_MAP 0x1703
+#define VG_USERREQ__JIT_MOVE_MAP 0x1704
+#define VG_USERREQ__JIT_REGISTER_LINE 0x1705
+#define VG_USERREQ__JIT_REGISTER_UNWIND 0x1706
+
+typedef enum {
+    VG_USERREQ__JITREG_START = VG_USERREQ_TOOL_BASE('J', 'R'),
+    VG_USERREQ__JITREG_STOP,
+    VG_USERREQ__JITREG_MARK,
+    VG_USERREQ__JITREG_BACKTRACE,
+    VG_USERREQ__JITREG_ENTER,
+    VG_USERREQ__JITREG_LEAVE,
+    VG_USERREQ__JITREG_SNAPSHOT
+} Vg_JitregClientRequest;
+
+#ifdef NVALGRIND
+#define JITREG_SEND_(request, a, b, c, d) ((void)(0 ? (a) + (b) + (c) + (d) : 0), 0)
+#else
+#define JITREG_SEND_(request, a, b, c, d)                                                          \
+    (VALGRIND_DO_CLIENT_REQUEST_EXPR(0, request, a, b, c, d, 0) != 0)
+#endif
+
+/* Compilers let the value of a statement expression go unused. A function would do that too, but
+ * would show in backtraces and traces. */
+#ifdef __GNUC__
+#define JITREG_VALUE_(value)                                                                       \
+    __extension__({                                                                                \
+        int jitreg_accepted_ = (value);                                                            \
+        jitreg_accepted_;                                                                          \
+    })
+#define JITREG_WORD_(value) ((__UINTPTR_TYPE__)(value))
+#else
+#define JITREG_VALUE_(value) (value)
+#define JITREG_WORD_(value) (value)
+#endif
+
+#define JITREG_REQUEST_(request, a, b, c, d)                                                       \
+    JITREG_VALUE_(                                                                                 \
+        JITREG_SEND_(request, JITREG_WORD_(a), JITREG_WORD_(b), JITREG_WORD_(c), JITREG_WORD_(d)))
+
+/* ---- For every tool ---- */
+
+#undef VALGRIND_JIT_REGISTER_MAP
+#undef VALGRIND_JIT_UNREGISTER_MAP
+
+/* Names the code in [start, end), replacing whatever named those addresses. */
+#define VALGRIND_JIT_REGISTER_MAP(name, start, end)                                                \
+    JITREG_REQUEST_(VG_USERREQ__JIT_REGISTER_MAP, name, start, end, 0)
+
+/* Removes the newest live entry registered with `start`. `name` is ignored and may be NULL. */
+#define VALGRIND_JIT_UNREGISTER_MAP(name, start)                                                   \
+    JITREG_REQUEST_(VG_USERREQ__JIT_UNREGISTER_MAP, ((void)(0 ? JITREG_WORD_(name) : 0), (start)), \
+                    0, 0, 0)
+
+/* The entry that starts at `from`, with its lines and unwind data, now starts at `to`. */
+#define VALGRIND_JIT_MOVE_MAP(from, to) JITREG_REQUEST_(VG_USERREQ__JIT_MOVE_MAP, from, to, 0, 0)
+
+/* Gives the source position of [start, end), which is part of a registered entry. */
+#define VALGRIND_JIT_REGISTER_LINE(start, end, file, line)                                         \
+    JITREG_REQUEST_(VG_USERREQ__JIT_REGISTER_LINE, start, end, file, line)
+
+/* Gives `size` bytes of unwind data, as one would hand them to __register_frame. */
+#define VALGRIND_JIT_REGISTER_UNWIND(eh_frame, size)                                               \
+    JITREG_REQUEST_(VG_USERREQ__JIT_REGISTER_UNWIND, eh_frame, size, 0, 0)
+
+/* ---- For --tool=jitreg; other tools give 0 and say nothing ---- */
+
+/* Turn collection on and off. */
+#define JITREG_START() JITREG_REQUEST_(VG_USERREQ__JITREG_START, 0, 0, 0, 0)
+#define JITREG_STOP() JITREG_REQUEST_(VG_USERREQ__JITREG_STOP, 0, 0, 0, 0)
+
+/* Records a labelled instant. */
+#define JITREG_MARK(text) JITREG_REQUEST_(VG_USERREQ__JITREG_MARK, text, 0, 0, 0)
+
+/* Prints the calling thread's call stack. */
+#define JITREG_BACKTRACE() JITREG_REQUEST_(VG_USERREQ__JITREG_BACKTRACE, 0, 0, 0, 0)
+
+/* Open and close a logical frame, for interpreters and jump-threaded code. */
+#define JITREG_ENTER(name) JITREG_REQUEST_(VG_USERREQ__JITREG_ENTER, name, 0, 0, 0)
+#define JITREG_LEAVE() JITREG_REQUEST_(VG_USERREQ__JITREG_LEAVE, 0, 0, 0, 0)
+
+/* Writes out what the current mode holds, and goes on. */
+#define JITREG_SNAPSHOT(label) JITREG_REQUEST_(VG_USERREQ__JITREG_SNAPSHOT, label, 0, 0, 0)
+
+#endif

@@ -1,0 +1,70 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* What a Valgrind tool may ask about generated code.
+ *
+ * A tool that only wants names needs none of this: VG_(get_fnname) and VG_(get_objname) know them.
+ */
+#ifndef JITREG_CORE_PUB_TOOL_JIT_H
+#define JITREG_CORE_PUB_TOOL_JIT_H
+
+#include "pub_tool_basics.h"
+
+typedef enum {
+    JitSourceRequests,
+    JitSourcePerfMap,
+    JitSourceJitdump,
+    JitSourceGdb,
+    JitSourceCount
+} JitSource;
+
+/* Ranges exclude their end. */
+typedef struct {
+    const HChar *name;           /* escaped and demangled; valid until the next name lookup */
+    Addr start, end;             /* as registered */
+    Addr piece_start, piece_end; /* the run around the address that no newer entry covers */
+    JitSource source;
+} JitSymbol;
+
+/* Finds the live entry at `a`. False if there is none, or if an ELF symbol names `a`. */
+Bool VG_(jit_lookup)(Addr a, JitSymbol *out);
+
+typedef enum {
+    JitAdded,   /* [start, end) now has this name */
+    JitMoved,   /* the same, for an entry that used to start at `from` */
+    JitRetired, /* [start, end), all or part of an entry, no longer has this name */
+    JitUnmapped /* [start, end) was unmapped, named or not: no late name reaches back past this */
+} JitChangeKind;
+
+typedef struct {
+    JitChangeKind kind;
+    Addr start, end;
+    Addr from;         /* JitMoved only */
+    const HChar *name; /* as in JitSymbol; NULL for JitUnmapped */
+    JitSource source;
+    Bool late; /* JitAdded: also names what ran here unnamed since the last retirement */
+} JitChange;
+
+/* Sets the one listener. It is called where translations may be discarded, and the core has
+ * discarded those of the range. Whatever an addition, move or unmapping displaces, the old place
+ * of a moved entry included, is reported first as JitRetired. */
+void VG_(jit_listen)(void (*listener)(const JitChange *change));
+
+/* Copies the guest's string at `a`, cut and escaped as names are. The copy is valid until the next
+ * call. Gives NULL on failure, with `*cause` set to "NULL", "empty" or "unreadable". */
+const HChar *VG_(jit_read_string)(Addr a, const HChar **cause);
+
+/* Takes in whatever the guest has published but the core has not yet read. Call it before writing
+ * final results, and only where translations may be discarded. */
+void VG_(jit_poll)(void);
+
+/* The source's name in --jit-sources, and how many entries it has added so far. */
+const HChar *VG_(jit_source_name)(JitSource source);
+ULong VG_(jit_source_entries)(JitSource source);
+
+/* For tools that keep raw code addresses in place of an ExeContext. After this call, looking `ips`
+ * up with today's VG_(current_DiEpoch)() gives today's names for the rest of the run. */
+void VG_(jit_keep_names)(const Addr *ips, UInt n_ips);
+
+/* A number that is equal for equal registered names, and 0 where `a` had none in epoch `ep`. */
+UWord VG_(jit_identity)(DiEpoch ep, Addr a);
+
+#endif
