@@ -1,0 +1,56 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+# shellcheck shell=sh
+# What the build scripts share. They set $root, the top of jitreg's source, before reading this.
+
+versions_file=${root:?}/patches/valgrind-versions
+
+say() {
+    printf 'jitreg: %s\n' "$*" >&2
+}
+
+# die CAUSE [CURE...]
+die() {
+    say "error: $1"
+    shift
+    [ $# -eq 0 ] || printf '  %s\n' "$@" >&2
+    exit 1
+}
+
+supported_versions() {
+    awk '!/^#/ { print $1 }' "$versions_file"
+}
+
+# The version of the Valgrind source in directory $1, or nothing if it holds none.
+version_of_tree() {
+    [ ! -f "$1/coregrind/m_main.c" ] || [ ! -f "$1/configure" ] ||
+        sed -n "s/^PACKAGE_VERSION='\(.*\)'/\1/p" "$1/configure"
+}
+
+# The patches for Valgrind version $1, in order. A line of the series is a file name, and then the
+# versions that it is for, if not all.
+series_for() {
+    [ ! -f "$root/patches/series" ] || awk -v version="$1" '
+        { sub(/#.*/, "") }
+        NF == 1 { print $1 }
+        { for (i = 2; i <= NF; i++) if ($i == version) print $1 }' "$root/patches/series"
+}
+
+# The files that the patches named on standard input touch.
+files_touched() {
+    while read -r name; do
+        sed -n 's|^+++ [^/]*/\([^[:space:]]*\).*|\1|p' "$root/patches/$name"
+    done | sort -u
+}
+
+# apply_patch NAME DIRECTORY [PATCH OPTION...]
+apply_patch() (
+    file=$root/patches/$1 directory=$2
+    shift 2
+    patch -p1 --force --no-backup-if-mismatch --reject-file=- -d "$directory" "$@" <"$file"
+)
+
+# copy_file FROM TO: the copy is newer than anything built from the file that it replaces.
+copy_file() {
+    mkdir -p "${2%/*}"
+    cp "$1" "$2"
+}

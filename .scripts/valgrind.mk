@@ -1,0 +1,63 @@
+## SPDX-License-Identifier: GPL-2.0-or-later
+## Valgrind itself, built by its own Makefiles in ./valgrind, and the flags of code that runs in it.
+
+platform = $(VALGRIND_ARCH)-linux
+valgrind_libdir = $(libexecdir)/valgrind
+valgrind_includedir = $(includedir)/valgrind
+
+valgrind_cppflags = -I$(srcdir) -I$(srcdir)/include \
+	-isystem valgrind -isystem valgrind/include -isystem valgrind/VEX/pub \
+	-isystem valgrind/coregrind \
+	-DVGA_$(VALGRIND_ARCH)=1 -DVGO_linux=1 -DVGP_$(VALGRIND_ARCH)_linux=1 \
+	-DVGPV_$(VALGRIND_ARCH)_linux_vanilla=1
+valgrind_cflags = $(AM_CFLAGS) -fno-stack-protector -fno-builtin -fno-strict-aliasing
+valgrind_libraries = valgrind/coregrind/libcoregrind-$(platform).a valgrind/VEX/libvex-$(platform).a
+valgrind_libgcc_support = valgrind/coregrind/libgcc-sup-$(platform).a
+
+valgrind_origin = '$(VALGRIND_VERSION)' '$(VALGRIND_SOURCE)'
+valgrind_options = --enable-only64bit --without-mpicc CC='$(CC)' \
+	$(if $(host_alias),--host='$(host_alias)') $(if $(build_alias),--build='$(build_alias)') \
+	--prefix='$(prefix)' --exec-prefix='$(exec_prefix)' --bindir='$(bindir)' \
+	--libdir='$(libdir)' --libexecdir='$(libexecdir)' --includedir='$(includedir)' \
+	--datadir='$(datadir)' --mandir='$(mandir)'
+
+## Our CFLAGS and the like must not reach Valgrind's Makefiles, which choose their own.
+MAKEOVERRIDES =
+
+## Always run: each step finds out quickly that it has nothing to do.
+BUILT_SOURCES = patched-valgrind
+.PHONY: patched-valgrind refresh-patch
+patched-valgrind:
+	@$(scripts)/unpack-valgrind valgrind $(valgrind_origin)
+	@$(srcdir)/patches/apply valgrind
+	+@MAKE='$(MAKE)' $(scripts)/make-valgrind build valgrind $(valgrind_options)
+	@$(scripts)/link-in-place
+
+refresh-patch:
+	@rm -rf valgrind-pristine
+	@$(scripts)/unpack-valgrind valgrind-pristine \
+		"$$(cat valgrind/.jitreg/version)" '$(VALGRIND_SOURCE)'
+	@$(srcdir)/patches/refresh '$(PATCH)' valgrind valgrind-pristine; \
+		status=$$?; rm -rf valgrind-pristine; exit $$status
+
+noinst_PROGRAMS += bin/valgrind
+bin_valgrind_SOURCES = .scripts/in_place_launcher.c
+
+install-exec-local:
+	+@MAKE='$(MAKE)' $(scripts)/make-valgrind install valgrind DESTDIR='$(install_root)'
+	$(INSTALL_PROGRAM) $(tool) '$(DESTDIR)$(valgrind_libdir)/jitreg-$(platform)'
+	$(INSTALL_DATA) $(srcdir)/include/valgrind/jitreg.h '$(DESTDIR)$(valgrind_includedir)'
+
+uninstall-local:
+	+@MAKE='$(MAKE)' $(scripts)/make-valgrind uninstall valgrind DESTDIR='$(install_root)'
+	rm -f '$(DESTDIR)$(valgrind_libdir)/jitreg-$(platform)'
+	rm -f '$(DESTDIR)$(valgrind_includedir)/jitreg.h'
+
+## Valgrind's Makefiles run in other directories, where a relative DESTDIR would mean another place.
+install_root = $(if $(filter-out /%,$(firstword $(DESTDIR))),$(CURDIR)/)$(DESTDIR)
+
+clean-local:
+	rm -rf valgrind valgrind.log libexec test-cache
+	for directory in bin include/valgrind; do \
+		test ! -d $$directory || find $$directory -type l -delete; \
+	done

@@ -1,0 +1,49 @@
+## SPDX-License-Identifier: GPL-2.0-or-later
+## One Makefile for the whole project. Each directory lists its files in its own local.mk.
+
+AM_MAKEFLAGS = --no-print-directory
+scripts = $(srcdir)/.scripts
+
+warnings = -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wpointer-arith \
+	-Wwrite-strings -Wformat=2 -Wvla $(WERROR)
+AM_CPPFLAGS = -I$(srcdir) -I$(srcdir)/include -D_GNU_SOURCE
+AM_CFLAGS = -std=gnu11 $(warnings)
+
+noinst_LIBRARIES =
+noinst_PROGRAMS =
+check_LIBRARIES =
+EXTRA_PROGRAMS =
+CLEANFILES =
+
+include jitreg/base/local.mk
+include jitreg/registry/local.mk
+include jitreg/stack/local.mk
+include jitreg/trace/local.mk
+pure_sources = $(base_sources) $(registry_sources) $(stack_sources) \
+	$(trace_sources) $(trace_encoder_sources) $(trace_decoder_sources)
+
+include .scripts/valgrind.mk
+include jitreg/core/local.mk
+include jitreg/tool/local.mk
+include jitreg/cli/local.mk
+include tests/unit/local.mk
+
+all-local: $(if $(cli_sources),bin/jitreg) $(if $(tool_sources),$(in_place_tool))
+
+pkgconfigdir = $(datadir)/pkgconfig
+pkgconfig_DATA = jitreg.pc
+
+.PHONY: check-programs
+check-programs: all $(unit_tests)
+
+check-local: $(unit_tests)
+	@$(srcdir)/tests/run .
+
+## Whole directories, so that no list of headers, tests or pages can fall out of date.
+EXTRA_DIST = .ci .clang-format .scripts bootstrap docs include jitreg patches tests
+
+## Takes out what a build in the source directory leaves among the sources.
+dist-hook:
+	chmod -R u+w $(distdir)
+	find $(distdir) \( -name .deps -o -name .dirstamp -o -name __pycache__ -o -name '*.[oad]' \
+		-o -type l \) -prune -exec rm -rf {} +

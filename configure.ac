@@ -1,0 +1,75 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+AC_INIT([jitreg], [0.1.0])
+AC_CONFIG_SRCDIR([patches/valgrind-versions])
+AC_CONFIG_AUX_DIR([.autotools])
+AC_CANONICAL_HOST
+# GNU make is required, as it is by Valgrind.
+AM_INIT_AUTOMAKE([1.14 foreign subdir-objects nostdinc tar-ustar -Wall -Wno-portability])
+AM_SILENT_RULES([yes])
+
+AS_CASE([$host],
+    [x86_64-*linux*x32], [VALGRIND_ARCH=],
+    [x86_64-*linux*], [VALGRIND_ARCH=amd64],
+    [aarch64-*linux*], [VALGRIND_ARCH=arm64],
+    [VALGRIND_ARCH=])
+AS_IF([test -z "$VALGRIND_ARCH"],
+    [AC_MSG_ERROR([jitreg runs on amd64 Linux and arm64 Linux only, and this host is $host])])
+AC_SUBST([VALGRIND_ARCH])
+
+AC_PROG_CC
+AM_PROG_AR
+AC_PROG_RANLIB
+
+# Which Valgrind to build.
+
+AC_ARG_WITH([valgrind-source],
+    [AS_HELP_STRING([--with-valgrind-source=TARBALL_OR_DIR],
+        [build from this Valgrind source and download nothing])])
+AS_CASE([$with_valgrind_source],
+    [""|no], [VALGRIND_SOURCE=],
+    [/*], [VALGRIND_SOURCE=$with_valgrind_source],
+    [VALGRIND_SOURCE=$PWD/$with_valgrind_source])
+AS_IF([test -n "$VALGRIND_SOURCE" && test ! -r "$VALGRIND_SOURCE"],
+    [AC_MSG_ERROR([cannot read $VALGRIND_SOURCE; --with-valgrind-source takes a Valgrind tarball or directory])])
+AC_SUBST([VALGRIND_SOURCE])
+
+AC_ARG_WITH([valgrind-version],
+    [AS_HELP_STRING([--with-valgrind-version=X],
+        [build this version of Valgrind @<:@the newest supported one that can be had@:>@])])
+supported=$(sed -e '/^#/d' -e 's/ .*//' "$srcdir/patches/valgrind-versions" | xargs)
+AS_CASE([" $supported "],
+    [*" $with_valgrind_version "*], [],
+    [AS_IF([test -n "$with_valgrind_version"],
+        [AC_MSG_ERROR([Valgrind $with_valgrind_version is not supported; choose one of: $supported])])])
+AC_SUBST([VALGRIND_VERSION], [$with_valgrind_version])
+
+# What the build and the reader need.
+
+AC_DEFUN([JR_NEED_PROGRAM], [
+    AC_CHECK_PROG([$1], [$2], [yes])
+    AS_IF([test -z "$$1"], [AC_MSG_ERROR([$2 is missing; install it (Debian package: $2)])])])
+JR_NEED_PROGRAM([have_perl], [perl])
+JR_NEED_PROGRAM([have_patch], [patch])
+JR_NEED_PROGRAM([have_bzip2], [bzip2])
+
+# JR_NEED_LIBRARY(HEADER, LIBRARY, FUNCTION, DEBIAN_PACKAGE)
+AC_DEFUN([JR_NEED_LIBRARY], [
+    AC_CHECK_HEADER([$1], [], [reader_lacks="$reader_lacks $4"])
+    AC_CHECK_LIB([$2], [$3], [READER_LIBS="$READER_LIBS -l$2"], [reader_lacks="$reader_lacks $4"])])
+AC_ARG_ENABLE([reader],
+    [AS_HELP_STRING([--disable-reader], [build only Valgrind and the tool, as for another machine])])
+AS_IF([test "$enable_reader" != no], [
+    JR_NEED_LIBRARY([zlib.h], [z], [deflate], [zlib1g-dev])
+    JR_NEED_LIBRARY([zstd.h], [zstd], [ZSTD_decompressStream], [libzstd-dev])
+    JR_NEED_LIBRARY([libiberty/demangle.h], [iberty], [cplus_demangle], [libiberty-dev])
+    AS_IF([test -n "$reader_lacks"], [AC_MSG_ERROR(
+        [the reader needs these libraries (Debian's names): $(echo $reader_lacks | xargs -n 1 | uniq | xargs)])])])
+AC_SUBST([READER_LIBS])
+AM_CONDITIONAL([READER], [test "$enable_reader" != no])
+
+AC_ARG_ENABLE([werror],
+    [AS_HELP_STRING([--disable-werror], [let compiler warnings pass])])
+AS_IF([test "$enable_werror" != no], [AC_SUBST([WERROR], [-Werror])])
+
+AC_CONFIG_FILES([Makefile jitreg.pc:include/jitreg.pc.in])
+AC_OUTPUT

@@ -1,0 +1,9 @@
+## SPDX-License-Identifier: GPL-2.0-or-later
+## Valgrind compiles these through unit.c. Here each is compiled alone, only for our warnings.
+
+noinst_LIBRARIES += libcore-warnings.a
+libcore_warnings_a_SOURCES = $(core_sources)
+libcore_warnings_a_CPPFLAGS = $(valgrind_cppflags)
+libcore_warnings_a_CFLAGS = $(valgrind_cflags)
+
+core_sources =

@@ -1,0 +1,4 @@
+## SPDX-License-Identifier: GPL-2.0-or-later
+## Pure: built for the host, and into the core through jitreg/core/unit.c.
+
+registry_sources =
