@@ -2,3 +2,10 @@
 ## Pure: built for the host, and into the core through jitreg/core/unit.c.
 
 base_sources =
+base_sources += jitreg/base/alloc.c
+base_sources += jitreg/base/bytes.c
+base_sources += jitreg/base/cursor.c
+base_sources += jitreg/base/glob.c
+base_sources += jitreg/base/map.c
+base_sources += jitreg/base/strings.c
+base_sources += jitreg/base/text.c

@@ -3,6 +3,7 @@
 
 ## Used by both sides.
 trace_sources =
+trace_sources += jitreg/trace/checksum.c
 
 trace_encoder_sources =
 
