@@ -2,6 +2,7 @@
 ## One Makefile for the whole project. Each directory lists its files in its own local.mk.
 
 AM_MAKEFLAGS = --no-print-directory
+ARFLAGS = cr
 scripts = $(srcdir)/.scripts
 
 warnings = -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wpointer-arith \
@@ -27,6 +28,7 @@ include jitreg/core/local.mk
 include jitreg/tool/local.mk
 include jitreg/cli/local.mk
 include tests/unit/local.mk
+include docs/examples/local.mk
 
 all-local: $(if $(cli_sources),bin/jitreg) $(if $(tool_sources),$(in_place_tool))
 
@@ -39,8 +41,17 @@ check-programs: all $(unit_tests)
 check-local: $(unit_tests)
 	@$(srcdir)/tests/run .
 
+.PHONY: lint lint-flags
+lint: $(BUILT_SOURCES)
+	@JITREG_BUILD=. $(scripts)/lint
+
+## How .scripts/lint has clang-tidy compile host code, and then code that runs inside Valgrind.
+lint-flags:
+	@echo -Iinclude $(AM_CPPFLAGS) $(AM_CFLAGS)
+	@echo $(valgrind_cppflags) $(valgrind_cflags)
+
 ## Whole directories, so that no list of headers, tests or pages can fall out of date.
-EXTRA_DIST = .ci .clang-format .scripts bootstrap docs include jitreg patches tests
+EXTRA_DIST = .ci .clang-format .clang-tidy .flake8 .shellcheckrc .scripts bootstrap docs include jitreg patches tests
 
 ## Takes out what a build in the source directory leaves among the sources.
 dist-hook:

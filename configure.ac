@@ -15,6 +15,7 @@ AS_CASE([$host],
 AS_IF([test -z "$VALGRIND_ARCH"],
     [AC_MSG_ERROR([jitreg runs on amd64 Linux and arm64 Linux only, and this host is $host])])
 AC_SUBST([VALGRIND_ARCH])
+AM_CONDITIONAL([ARM64], [test "$VALGRIND_ARCH" = arm64])
 
 AC_PROG_CC
 AM_PROG_AR

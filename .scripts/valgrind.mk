@@ -43,15 +43,21 @@ refresh-patch:
 noinst_PROGRAMS += bin/valgrind
 bin_valgrind_SOURCES = .scripts/in_place_launcher.c
 
+## Valgrind's own rule for these has no uninstall. Only release tarballs have them.
+valgrind_man_pages = $(wildcard valgrind/docs/*.1)
+
 install-exec-local:
 	+@MAKE='$(MAKE)' $(scripts)/make-valgrind install valgrind DESTDIR='$(install_root)'
 	$(INSTALL_PROGRAM) $(tool) '$(DESTDIR)$(valgrind_libdir)/jitreg-$(platform)'
 	$(INSTALL_DATA) $(srcdir)/include/valgrind/jitreg.h '$(DESTDIR)$(valgrind_includedir)'
+	$(MKDIR_P) '$(DESTDIR)$(mandir)/man1'
+	$(if $(valgrind_man_pages),$(INSTALL_DATA) $(valgrind_man_pages) '$(DESTDIR)$(mandir)/man1')
 
 uninstall-local:
 	+@MAKE='$(MAKE)' $(scripts)/make-valgrind uninstall valgrind DESTDIR='$(install_root)'
 	rm -f '$(DESTDIR)$(valgrind_libdir)/jitreg-$(platform)'
 	rm -f '$(DESTDIR)$(valgrind_includedir)/jitreg.h'
+	rm -f $(patsubst valgrind/docs/%,'$(DESTDIR)$(mandir)/man1/%',$(valgrind_man_pages))
 
 ## Valgrind's Makefiles run in other directories, where a relative DESTDIR would mean another place.
 install_root = $(if $(filter-out /%,$(firstword $(DESTDIR))),$(CURDIR)/)$(DESTDIR)

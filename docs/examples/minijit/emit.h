@@ -1,0 +1,53 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* What the compiler asks of a processor: emit_amd64.c and emit_arm64.c each provide it.
+ *
+ * The value at hand is in one register, and pending values and arguments are on the stack. Every
+ * function keeps a frame pointer, which is what lets Valgrind unwind through it. */
+#ifndef MINIJIT_EMIT_H
+#define MINIJIT_EMIT_H
+
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+typedef struct {
+    unsigned char *bytes;
+    size_t capacity;
+    size_t size; /* Counts on past the capacity, so one check after emitting is enough. */
+} Code;
+
+static inline void code_write(Code *code, size_t at, const void *bytes, size_t size)
+{
+    if (at + size <= code->capacity)
+        memcpy(code->bytes + at, bytes, size);
+}
+
+static inline void code_append(Code *code, const void *bytes, size_t size)
+{
+    code_write(code, code->size, bytes, size);
+    code->size += size;
+}
+
+void emit_prologue(Code *code);
+void emit_return(Code *code);
+void emit_constant(Code *code, int64_t value);
+void emit_push(Code *code);
+
+/* Loads an argument; 0 is the one pushed last. */
+void emit_argument(Code *code, int from_last);
+
+/* value = array[value] */
+void emit_element(Code *code, const int64_t *array);
+
+/* value = popped OPERATION value, for '+', '-', '*' and '<'. */
+void emit_operation(Code *code, int operation);
+
+/* Calls the function at offset `target` and pops its arguments. */
+void emit_call(Code *code, size_t target, int arguments);
+
+/* Forward jumps. Each returns what emit_landing needs to aim it at the next instruction. */
+size_t emit_jump(Code *code);
+size_t emit_jump_if_zero(Code *code);
+void emit_landing(Code *code, size_t jump);
+
+#endif

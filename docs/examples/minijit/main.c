@@ -1,0 +1,93 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* minijit FILE: compiles a program to machine code, runs its last function and prints the result.
+ * All that a JIT must do for Valgrind is in name_functions, forget_functions and run. */
+#include <err.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+
+#include <valgrind/jitreg.h>
+
+#include "compile.h"
+
+enum { CODE_CAPACITY = 1 << 20, MAX_SOURCE = 1 << 20, DATA_COUNT = 4 };
+
+/* Outside Valgrind each request costs a few instructions and does nothing. */
+static void name_functions(const Program *program)
+{
+    for (int i = 0; i < program->function_count; i++) {
+        const Function *f = &program->functions[i];
+        VALGRIND_JIT_REGISTER_MAP(f->name, program->code.bytes + f->start,
+                                  program->code.bytes + f->end);
+    }
+}
+
+/* Needed when a JIT keeps the memory for other uses; munmap would retire the names by itself. */
+static void forget_functions(const Program *program)
+{
+    for (int i = 0; i < program->function_count; i++) {
+        const Function *f = &program->functions[i];
+        VALGRIND_JIT_UNREGISTER_MAP(f->name, program->code.bytes + f->start);
+    }
+}
+
+/* Under --tool=jitreg --collect-atstart=no, the trace holds only this part. */
+static int64_t run(const void *start)
+{
+    int64_t (*entry)(void) = (int64_t(*)(void))start;
+
+    JITREG_START();
+    int64_t result = entry();
+    JITREG_STOP();
+    return result;
+}
+
+static const char *read_source(const char *path)
+{
+    static char source[MAX_SOURCE + 1];
+    FILE *file = fopen(path, "r");
+
+    if (!file)
+        err(EXIT_FAILURE, "%s", path);
+    size_t size = fread(source, 1, sizeof source, file);
+    if (ferror(file))
+        err(EXIT_FAILURE, "%s", path);
+    if (size > MAX_SOURCE || strlen(source) != size)
+        errx(EXIT_FAILURE, "%s: not a text of at most %d bytes", path, MAX_SOURCE);
+    fclose(file);
+    return source;
+}
+
+int main(int argc, char **argv)
+{
+    static Program program = {.code.capacity = CODE_CAPACITY};
+
+    if (argc != 2)
+        errx(2, "usage: minijit FILE");
+
+    int64_t *data = malloc(DATA_COUNT * sizeof *data);
+    char *code =
+        mmap(NULL, CODE_CAPACITY, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (!data || code == MAP_FAILED)
+        err(EXIT_FAILURE, "allocating");
+    for (int i = 0; i < DATA_COUNT; i++)
+        data[i] = i + 2;
+    program.data = data;
+    program.code.bytes = (unsigned char *)code;
+
+    compile(&program, argv[1], read_source(argv[1]));
+    if (program.function_count == 0 || program.functions[program.function_count - 1].parameters)
+        errx(EXIT_FAILURE, "%s: must end with a function without parameters", argv[1]);
+    if (mprotect(code, CODE_CAPACITY, PROT_READ | PROT_EXEC) != 0)
+        err(EXIT_FAILURE, "mprotect");
+    __builtin___clear_cache(code, code + program.code.size);
+
+    name_functions(&program);
+    printf("%" PRId64 "\n", run(code + program.functions[program.function_count - 1].start));
+    forget_functions(&program);
+
+    munmap(code, CODE_CAPACITY);
+    free(data);
+    return EXIT_SUCCESS;
+}

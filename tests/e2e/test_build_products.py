@@ -1,0 +1,61 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""The build directory works in place, installs and uninstalls."""
+
+import tarfile
+from pathlib import Path
+
+import pytest
+
+from harness import BIN, BUILD, run, valgrind
+
+STOCK_TOOLS = ["memcheck", "cachegrind", "callgrind", "helgrind", "drd", "massif", "dhat", "lackey",
+               "none", "exp-bbv"]
+
+
+def make(*arguments):
+    return run("make", "-s", "-C", BUILD, *arguments, timeout=600)
+
+
+@pytest.mark.parametrize("tool", STOCK_TOOLS)
+def test_stock_tools_run_in_place(tool):
+    assert valgrind("/bin/echo", "hello", tool=tool).stdout == "hello\n"
+
+
+def test_children_are_traced_in_place():
+    result = valgrind("--trace-children=yes", "/bin/sh", "-c", "exec /bin/echo hi", tool="none")
+    assert result.stdout == "hi\n" and "Command: /bin/echo hi" in result.stderr
+
+
+def test_the_guest_gets_its_environment_and_arguments():
+    Path("link").symlink_to(BIN / "valgrind")
+    result = run("env", "-i", "odd-name=a b", "./link", "-q", "--tool=none", "/usr/bin/env", "B= ")
+    kept = [line for line in result.stdout.splitlines()
+            if not line.startswith(("LD_PRELOAD=", "VALGRIND_LIB="))]
+    assert kept == ["odd-name=a b", "B= "]
+
+
+def test_install_and_uninstall():
+    stage = Path("stage").resolve()
+    make("install", f"DESTDIR={stage}")
+    installed = {"/".join(path.parts[-2:]): path for path in stage.rglob("*") if path.is_file()}
+    assert installed.keys() >= {"bin/valgrind", "bin/jitreg", "bin/vgdb", "bin/callgrind_annotate",
+                                "valgrind/valgrind.h", "valgrind/jitreg.h", "man1/valgrind.1",
+                                "pkgconfig/jitreg.pc"}
+    assert not any(path.is_symlink() for path in installed.values())
+
+    run(installed["bin/valgrind"], "--tool=jitreg", "/bin/true",
+        env={"VALGRIND_LIB": installed["valgrind/default.supp"].parent})
+    assert "/bin/true" in run(installed["bin/jitreg"], "info").stdout
+
+    make("uninstall", f"DESTDIR={stage}")
+    assert [path for path in stage.rglob("*") if not path.is_dir()] == []
+
+
+def test_the_release_configures_and_holds_nothing_built():
+    make("dist")
+    with tarfile.open(max(BUILD.glob("jitreg-*.tar.gz"), key=lambda p: p.stat().st_mtime)) as tar:
+        tar.extractall()
+    [source] = Path().resolve().iterdir()
+    assert not [*source.rglob("*.o"), *source.rglob("*.pyc"), *source.rglob("m_main.c")]
+    run("./configure", cwd=source)
+    run("make", "libpure.a", "CFLAGS=-O0", cwd=source)

@@ -1,0 +1,67 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""The demo JIT computes the right results, and the demo shows what it says it does."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+from harness import BUILD, ROOT, jitreg, run, valgrind
+
+MINIJIT = BUILD / "minijit"
+EXAMPLES = ROOT / "docs" / "examples"
+
+
+def minijit(source, status=0):
+    Path("p.mini").write_text(source, encoding="utf-8")
+    return run(MINIJIT, "p.mini", status=status)
+
+
+@pytest.mark.parametrize("source, result", [
+    ("fn f() = 2 + 3 * 4 - 1 - 1", 12),
+    ("fn f() = (0 - 5000000000) * 3", -15000000000),
+    ("fn f() = (0 - 1 < 0) + 2 * (1 < 1)", 1),
+    ("fn f() = data[0] * 10 + data[1 + 2]", 25),
+    ("fn g(a, b, c) = a * 100 + b * 10 + c fn f() = g(1, g(0, 0, 2), 3)", 123),
+    ("fn fact(n) = if n then n * fact(n - 1) else 1 fn f() = fact(20)", 2432902008176640000),
+    ("\ufeff# saved on Windows\r\nfn f() =\r\n\t7 # no last newline", 7),
+])
+def test_results(source, result):
+    assert minijit(source).stdout == f"{result}\n"
+
+
+@pytest.mark.parametrize("source, message", [
+    ("fn f() =\n\n x", "p.mini:3: unknown name 'x'"),
+    ("fn f() = g()", "unknown function 'g'"),
+    ("fn g(a) = a fn f() = g(1, 2)", "wrong number of arguments for 'g'"),
+    ("fn f() = if 1 then 2", "expected 'else'"),
+    ("fn f() = 99999999999999999999", "bad number"),
+    pytest.param("fn f() = " + "(" * 100000, "nested too deeply", id="deep"),
+    pytest.param("fn f() = 1" + "+1" * 200000, "no room", id="long"),
+    ("", "must end with a function"),
+])
+def test_errors(source, message):
+    assert message in minijit(source, status=1).stderr
+
+
+def test_call_counts():
+    valgrind(MINIJIT, EXAMPLES / "minijit" / "sample.mini", tool="jitreg")
+    functions = json.loads(jitreg("report", "--format=json").stdout)["functions"]
+    assert {f["name"]: f["calls"] for f in functions if f["jit"]} == {
+        "answer": 1, "sum_items": 3, "item": 2, "fib": 177}
+
+
+def test_the_demo():
+    shown = run(EXAMPLES / "demo", BUILD).stdout
+    _, _, unnamed, named, traced, _ = shown.split("\n== ")
+
+    def frames(text):
+        return re.findall(r"(?:at|by) 0x[0-9A-F]+: ([\w?]+)", text)[:6]
+
+    assert "Invalid read of size 8" in unnamed and "Invalid read of size 8" in named
+    assert frames(unnamed) == ["???"] * 4 + ["run", "main"]
+    assert frames(named) == ["item", "sum_items", "sum_items", "answer", "run", "main"]
+    report, replay = traced.split("$ jitreg replay")
+    assert re.search(r"\b177\b.*\bfib\b", report)
+    assert re.search(r"answer.*sum_items.*item.*fib", replay, re.DOTALL)
