@@ -14,7 +14,12 @@
 
 #include "emit.h"
 
-enum { MAX_NAME = 64, MAX_PARAMETERS = 16, MAX_FUNCTIONS = 256, MAX_NESTING = 200 };
+enum {
+    MAX_NAME = 64,
+    MAX_PARAMETERS = 16,
+    MAX_FUNCTIONS = 256,
+    MAX_NESTING = 200
+};
 
 typedef struct {
     char name[MAX_NAME];

@@ -11,7 +11,11 @@
 
 #include "compile.h"
 
-enum { CODE_CAPACITY = 1 << 20, MAX_SOURCE = 1 << 20, DATA_COUNT = 4 };
+enum {
+    CODE_CAPACITY = 1 << 20,
+    MAX_SOURCE = 1 << 20,
+    DATA_COUNT = 4
+};
 
 /* Outside Valgrind each request costs a few instructions and does nothing. */
 static void name_functions(const Program *program)
