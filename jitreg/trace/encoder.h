@@ -1,0 +1,127 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Turns events into the chunks of a trace. Its owner supplies the memory and does the writing.
+ *
+ * An operation's first byte is stored last, into zeros. So a chunk that lives in a shared mapping
+ * holds whole operations at whatever moment the process is killed. */
+#ifndef JITREG_TRACE_ENCODER_H
+#define JITREG_TRACE_ENCODER_H
+
+#include "jitreg/base/bytes.h"
+#include "jitreg/trace/format.h"
+
+/* Where the next chunk goes. */
+typedef struct {
+    uint8_t *bytes; /* aligned to 8; NULL when nothing more can be written */
+    size_t size;    /* up to JR_CHUNK_MAX */
+    /* From the first room that says so, events are dropped and an END record gives this reason.
+     * Notes go on, so that late names still arrive. */
+    bool notes_only;
+    JrEnd reason;
+    uint64_t detail;
+} JrRoom;
+
+/* A stack as the encoder knows it. The owner keeps one for each, at a fixed address. */
+typedef struct {
+    uint32_t id;
+    uint32_t keyed_until; /* 0 at first; one more than the last chunk that has its KEY */
+} JrTrack;
+
+typedef struct {
+    /* Takes a full chunk, still unsealed, of `size` bytes with its header; or NULL and 0 at the
+     * start. Gives room for the next, which may be the same memory and should hold `needed` bytes.
+     */
+    JrRoom (*exchange)(void *context, const uint8_t *chunk, size_t size, size_t needed);
+    /* Lists up to JR_KEY_FRAMES_MAX innermost frames as encoded so far, innermost first. Gives how
+     * many, and sets the stack's whole depth. */
+    size_t (*list_frames)(void *context, const JrTrack *track, uint32_t *functions,
+                          uint64_t *depth);
+    void *context;
+} JrEncoderHooks;
+
+/* All zeros is a closed encoder, which drops everything. */
+typedef struct {
+    uint8_t *next;
+    uint8_t *quick_end; /* the quick functions work while `next` is below it */
+    uint64_t time;
+    uint8_t *end;
+    JrChunkHeader *chunk;
+    uint32_t sequence; /* of the next chunk */
+    uint32_t thread;
+    JrTrack *track; /* NULL while no thread runs */
+    bool notes_only;
+    JrEncoderHooks hooks;
+} JrEncoder;
+
+/* A record's content: numbers, then texts. Texts are cut to JR_TEXT_MAX. */
+typedef struct {
+    JrRecord kind;
+    size_t count;
+    uint64_t numbers[8];
+    const char *texts[2];
+} JrFields;
+
+/* Fills in the magic, version, size and checksum. */
+void jr_file_header_seal(JrFileHeader *header);
+
+/* Seals a chunk that `exchange` was given. Do it on a copy if the original must stay readable. */
+void jr_chunk_seal(uint8_t *chunk, size_t size);
+
+/* A new file starts at sequence 0 and time 0. */
+void jr_encoder_open(JrEncoder *encoder, const JrEncoderHooks *hooks, uint32_t sequence,
+                     uint64_t time);
+
+/* Hands over the last chunk. `sequence` and `time` stay, for a later open that continues the file.
+ */
+void jr_encoder_close(JrEncoder *encoder);
+
+/* A time earlier than the last is raised to it. The first four need a running thread. */
+void jr_encode_enter(JrEncoder *encoder, uint64_t time, uint32_t function);
+void jr_encode_exit(JrEncoder *encoder, uint64_t time);
+void jr_encode_jump(JrEncoder *encoder, uint64_t time, uint32_t function);
+void jr_encode_inherit(JrEncoder *encoder, uint64_t time, uint32_t function);
+void jr_encode_switch(JrEncoder *encoder, uint64_t time, uint32_t thread, JrTrack *track);
+void jr_encode_pause(JrEncoder *encoder, uint64_t time, JrPause reason, uint64_t syscall);
+
+/* Pass time 0 for a note that should not move the clock. */
+void jr_encode_record(JrEncoder *encoder, uint64_t time, const JrFields *fields);
+
+/* The quick functions encode the common cases, and give false, having done nothing, for the rest.
+ */
+static inline bool jr_encode_enter_quickly(JrEncoder *encoder, uint64_t time, uint64_t function)
+{
+    uint8_t *next = encoder->next;
+    uint64_t step = time - encoder->time;
+    if (__builtin_expect(next >= encoder->quick_end, 0))
+        return false;
+    if (__builtin_expect(!(step >> JR_ENTER3_STEP_BITS | function >> JR_ENTER3_FUNCTION_BITS), 1)) {
+        uint64_t packed = function << JR_ENTER3_STEP_BITS | step;
+        encoder->next = next + JR_ENTER3_SIZE;
+        encoder->time = time;
+        jr_store64(next, packed << JR_ENTER3_TAG_BITS | JR_ENTER3_TAG);
+        return true;
+    }
+    if (step >> JR_ENTER5_STEP_BITS | function >> JR_ENTER5_FUNCTION_BITS)
+        return false;
+    uint64_t packed = function << JR_ENTER5_STEP_BITS | step;
+    encoder->next = next + JR_ENTER5_SIZE;
+    encoder->time = time;
+    jr_store64(next, packed << JR_ENTER5_TAG_BITS | JR_ENTER5_TAG);
+    return true;
+}
+
+static inline bool jr_encode_exit_quickly(JrEncoder *encoder, uint64_t time)
+{
+    uint8_t *next = encoder->next;
+    uint64_t step = time - encoder->time;
+    if (__builtin_expect(next >= encoder->quick_end || step >> JR_EXIT2_STEP_BITS, 0))
+        return false;
+    bool wide = step >> JR_EXIT1_STEP_BITS;
+    uint64_t packed =
+        wide ? step << JR_EXIT2_TAG_BITS | JR_EXIT2_TAG : step << JR_EXIT1_TAG_BITS | JR_EXIT1_TAG;
+    encoder->next = next + (wide ? JR_EXIT2_SIZE : JR_EXIT1_SIZE);
+    encoder->time = time;
+    jr_store32(next, (uint32_t)packed);
+    return true;
+}
+
+#endif
