@@ -7,3 +7,10 @@ libcore_warnings_a_CPPFLAGS = $(valgrind_cppflags)
 libcore_warnings_a_CFLAGS = $(valgrind_cflags)
 
 core_sources =
+core_sources += jitreg/core/guest.c
+core_sources += jitreg/core/options.c
+core_sources += jitreg/core/requests.c
+core_sources += jitreg/core/stacks.c
+core_sources += jitreg/core/state.c
+core_sources += jitreg/core/symbols.c
+core_sources += jitreg/core/translations.c

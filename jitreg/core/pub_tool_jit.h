@@ -31,7 +31,7 @@ typedef enum {
     JitAdded,   /* [start, end) now has this name */
     JitMoved,   /* the same, for an entry that used to start at `from` */
     JitRetired, /* [start, end), all or part of an entry, no longer has this name */
-    JitUnmapped /* [start, end) was unmapped, named or not: no late name reaches back past this */
+    JitUnmapped /* code here was unmapped, named or not: no late name reaches back past this */
 } JitChangeKind;
 
 typedef struct {
@@ -43,8 +43,8 @@ typedef struct {
     Bool late; /* JitAdded: also names what ran here unnamed since the last retirement */
 } JitChange;
 
-/* Sets the one listener. It is called where translations may be discarded, and the core has
- * discarded those of the range. Whatever an addition, move or unmapping displaces, the old place
+/* Sets the one listener. It is called where translations may be discarded, and the core
+ * discards those of the range. Whatever an addition, move or unmapping displaces, the old place
  * of a moved entry included, is reported first as JitRetired. */
 void VG_(jit_listen)(void (*listener)(const JitChange *change));
 

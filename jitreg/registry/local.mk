@@ -2,3 +2,9 @@
 ## Pure: built for the host, and into the core through jitreg/core/unit.c.
 
 registry_sources =
+registry_sources += jitreg/registry/history.c
+registry_sources += jitreg/registry/names.c
+registry_sources += jitreg/registry/pool.c
+registry_sources += jitreg/registry/registry.c
+registry_sources += jitreg/registry/table.c
+registry_sources += jitreg/registry/update.c

@@ -1,0 +1,60 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The --jit options, which every tool has. */
+#include "jitreg/core/glue.h"
+
+#include "pub_core_libcbase.h"
+#include "pub_core_libcprint.h"
+#include "pub_core_options.h"
+
+static const HChar *const source_names[JR_SOURCE_COUNT] = {
+    [JR_SOURCE_REQUESTS] = "requests",
+    [JR_SOURCE_PERF_MAP] = "perf-map",
+    [JR_SOURCE_JITDUMP] = "jitdump",
+    [JR_SOURCE_GDB] = "gdb",
+};
+
+/* Bit N stands for JrSource N. */
+static UInt option_sources = (1U << JR_SOURCE_COUNT) - 1;
+
+const HChar *VG_(jit_source_name)(JitSource source)
+{
+    return source_names[source];
+}
+
+bool jr_core_source_enabled(JrSource source)
+{
+    return (option_sources >> source & 1) != 0;
+}
+
+bool jr_core_enabled(void)
+{
+    return option_sources != 0;
+}
+
+static void option_set_sources(const HChar *arg, const HChar *list)
+{
+    if (!VG_(parse_enum_set)("requests,perf-map,jitdump,gdb", True, list, &option_sources))
+        VG_(fmsg_bad_option)
+        (arg, "Expected all, none, or a comma-separated list from "
+              "requests, perf-map, jitdump and gdb.\n");
+}
+
+Bool VG_(jit_process_option)(const HChar *arg)
+{
+    const HChar *value = NULL;
+    if (VG_STR_CLO(arg, "--jit-sources", value))
+        option_set_sources(arg, value);
+    else
+        return False;
+    return True;
+}
+
+void VG_(jit_print_usage)(void)
+{
+    static const HChar usage[] =
+        "  user options for programs that generate code:\n"
+        "    --jit-sources=all|none|LIST  where names for generated code come from: a list\n"
+        "                              from requests,perf-map,jitdump,gdb [all]\n"
+        "\n";
+    VG_(printf)("%s", usage);
+}

@@ -1,0 +1,57 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Everything that the patches to Valgrind's core call, and what they add for us to call. */
+#ifndef JITREG_CORE_PUB_CORE_JIT_H
+#define JITREG_CORE_PUB_CORE_JIT_H
+
+#include "pub_core_basics.h"
+#include "pub_core_execontext.h"
+
+#include "jitreg/core/pub_tool_jit.h"
+
+/* ---- m_main.c ---- */
+
+/* True if `arg` is one of ours. A bad value ends the run with a message. */
+Bool VG_(jit_process_option)(const HChar *arg);
+void VG_(jit_print_usage)(void);
+
+/* ---- scheduler.c ---- */
+
+/* True, with `*result` set, if the client request in `arg` needs no further handling. */
+Bool VG_(jit_handle_request)(const UWord *arg, UWord *result);
+
+/* ---- syswrap-generic.c ---- */
+
+/* The range's contents are gone. Call it after telling the address space manager, and before
+ * VG_(di_notify_munmap). `had_code` says whether it may have held translated code. */
+void VG_(jit_notify_unmap)(Addr start, SizeT size, Bool had_code);
+
+/* The same for the top of the data segment, which stays mapped. */
+void VG_(jit_notify_shrunk_brk)(Addr start, SizeT size);
+
+/* ---- debuginfo.c ---- */
+
+/* The registered name of `a` in `ep`, neither demangled nor copied; or NULL. */
+const HChar *VG_(jit_raw_name)(DiEpoch ep, Addr a, PtrdiffT *offset);
+
+/* A raw name as get_sym_name gives it out. Valid until the next name lookup. */
+const HChar *VG_(jit_present_name)(const HChar *raw, Bool do_cxx_demangling, Bool do_z_demangling);
+
+Bool VG_(jit_get_objname)(DiEpoch ep, Addr a, const HChar **objname);
+
+/* Added there: starts a new epoch with the same ELF objects, and gives the one that ended. */
+DiEpoch VG_(end_DiEpoch)(void);
+
+/* ---- m_execontext.c ---- */
+
+void VG_(jit_notify_new_ExeContext)(ExeContext *ec);
+
+/* Whether the first `n_ips` frames, which have equal addresses, also had equal registered names. */
+Bool VG_(jit_same_names)(DiEpoch ep1, DiEpoch ep2, const Addr *ips, UInt n_ips);
+
+/* Added there: ties `ec` to `epoch` unless it has one, so no later stack is taken for it. */
+void VG_(freeze_ExeContext)(ExeContext *ec, DiEpoch epoch);
+
+/* Added there: `visit` must neither make nor freeze contexts. */
+void VG_(visit_ExeContexts)(void (*visit)(ExeContext *ec, void *opaque), void *opaque);
+
+#endif

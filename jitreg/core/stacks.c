@@ -1,0 +1,118 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Letting captured stacks keep the names of their time: ExeContexts meet registry/history.h. */
+#include "jitreg/core/glue.h"
+
+#include "pub_core_debuginfo.h"
+#include "pub_core_libcbase.h"
+
+/* Spans the text of the ELF objects unloaded since jr_core_settle_unloads last acted. */
+static Addr unloaded_start = ~(Addr)0;
+static Addr unloaded_end;
+
+static uint32_t stacks_end_epoch(void *context)
+{
+    (void)context;
+    return VG_(end_DiEpoch)().n;
+}
+
+static void stacks_freeze(void *context, void *stack, uint32_t epoch)
+{
+    (void)context;
+    VG_(freeze_ExeContext)(stack, (DiEpoch){epoch});
+}
+
+JrEpochs jr_core_epochs(void)
+{
+    return (JrEpochs){.end_epoch = stacks_end_epoch, .freeze = stacks_freeze};
+}
+
+/* ELF text is left out unless it is registered, so a program with no JIT has next to no watches. */
+static bool stacks_may_be_generated(Addr ip)
+{
+    return ip != 0 && (jr_registry_piece(jr_core_registry(), ip) ||
+                       !VG_(find_DebugInfo)(VG_(current_DiEpoch)(), ip));
+}
+
+static void stacks_watch(const Addr *ips, UInt n_ips, ExeContext *ec)
+{
+    if (!jr_core_enabled())
+        return;
+    JrRegistry *registry = jr_core_registry();
+    for (UInt i = 0; i < n_ips; i++) {
+        if (!stacks_may_be_generated(ips[i]))
+            continue;
+        JrWatch *watch = jr_history_watch(&registry->history, ips[i], ec);
+        /* By the time an unmapping closes the watch, the file's name is gone. */
+        const HChar *file = watch->object ? NULL : jr_core_mapped_file(ips[i]);
+        if (file)
+            watch->object =
+                jr_names_hold(&registry->names, &registry->pool, file, VG_(strlen)(file));
+    }
+}
+
+void VG_(jit_notify_new_ExeContext)(ExeContext *ec)
+{
+    stacks_watch(VG_(get_ExeContext_StackTrace)(ec), VG_(get_ExeContext_n_ips)(ec), ec);
+}
+
+void VG_(jit_keep_names)(const Addr *ips, UInt n_ips)
+{
+    stacks_watch(ips, n_ips, NULL);
+}
+
+Bool VG_(jit_same_names)(DiEpoch ep1, DiEpoch ep2, const Addr *ips, UInt n_ips)
+{
+    for (UInt i = 0; ep1.n != ep2.n && i < n_ips; i++) {
+        if (VG_(jit_identity)(ep1, ips[i]) != VG_(jit_identity)(ep2, ips[i]))
+            return False;
+    }
+    return True;
+}
+
+void jr_core_note_unloads(Addr start, Addr end)
+{
+    for (const DebugInfo *di = VG_(next_DebugInfo)(NULL); di; di = VG_(next_DebugInfo)(di)) {
+        Addr text = VG_(DebugInfo_get_text_avma)(di);
+        Addr text_end = text + VG_(DebugInfo_get_text_size)(di);
+        if (text < end && start < text_end) {
+            unloaded_start = VG_MIN(unloaded_start, text);
+            unloaded_end = VG_MAX(unloaded_end, text_end);
+        }
+    }
+}
+
+/* An address outside ELF text that no watch covers was inside some when it was captured. */
+static void stacks_find_orphans(ExeContext *ec, void *opaque)
+{
+    JrMap *orphans = opaque;
+    JrHistory *history = &jr_core_registry()->history;
+    const Addr *ips = VG_(get_ExeContext_StackTrace)(ec);
+    for (Int i = 0; i < VG_(get_ExeContext_n_ips)(ec); i++) {
+        Addr ip = ips[i];
+        if (ip < unloaded_start || ip >= unloaded_end)
+            continue;
+        if (jr_map_get(orphans, ip) ||
+            (!jr_history_find(history, VG_(get_ExeContext_epoch)(ec).n, ip) &&
+             !VG_(find_DebugInfo)(VG_(current_DiEpoch)(), ip))) {
+            jr_map_put(orphans, &jr_core_allocator, ip, 1);
+            jr_history_watch(history, ip, ec);
+        }
+    }
+}
+
+/* This scans every context, so it waits until generated code really takes an object's place. */
+void jr_core_settle_unloads(Addr start, Addr end)
+{
+    if (end <= unloaded_start || unloaded_end <= start)
+        return;
+    JrMap orphans = {0};
+    VG_(visit_ExeContexts)(stacks_find_orphans, &orphans);
+    for (SizeT i = 0; i < orphans.capacity; i++) {
+        const JrMapSlot *slot = &orphans.slots[i];
+        if (slot->value)
+            jr_history_close(&jr_core_registry()->history, slot->key, slot->key + 1, NULL);
+    }
+    jr_map_free(&orphans, &jr_core_allocator);
+    unloaded_start = ~(Addr)0;
+    unloaded_end = 0;
+}

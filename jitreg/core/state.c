@@ -1,0 +1,106 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The process's one registry, and passing its changes on to the translator and the tool. */
+#include "jitreg/core/glue.h"
+
+#include "pub_core_aspacemgr.h"
+#include "pub_core_libcassert.h"
+#include "pub_core_mallocfree.h"
+
+STATIC_ASSERT((int)JitSourceRequests == JR_SOURCE_REQUESTS);
+STATIC_ASSERT((int)JitSourcePerfMap == JR_SOURCE_PERF_MAP);
+STATIC_ASSERT((int)JitSourceJitdump == JR_SOURCE_JITDUMP);
+STATIC_ASSERT((int)JitSourceGdb == JR_SOURCE_GDB);
+
+static void (*state_listener)(const JitChange *change);
+
+static void *state_allocate(void *context, size_t size)
+{
+    (void)context;
+    return VG_(malloc)("jitreg.core", size);
+}
+
+static void state_release(void *context, void *block)
+{
+    (void)context;
+    VG_(free)(block);
+}
+
+const JrAllocator jr_core_allocator = {state_allocate, state_release, NULL};
+
+static void state_changed(void *context, const JrChange *change)
+{
+    static const JitChangeKind kinds[] = {[JR_CHANGE_ADDED] = JitAdded,
+                                          [JR_CHANGE_MOVED] = JitMoved,
+                                          [JR_CHANGE_RETIRED] = JitRetired};
+    (void)context;
+    /* Tools name code when they translate it. */
+    jr_core_discard(change->start, change->end);
+    if (!state_listener)
+        return;
+    state_listener(&(JitChange){
+        .kind = kinds[change->kind],
+        .start = change->start,
+        .end = change->end,
+        .from = change->from,
+        .name = VG_(jit_present_name)(change->entry->name, True, False),
+        .source = (JitSource)change->entry->source,
+        .late = change->late,
+    });
+}
+
+JrRegistry *jr_core_registry(void)
+{
+    static JrRegistry registry;
+    if (UNLIKELY(!registry.pool.allocator))
+        jr_registry_init(&registry, &jr_core_allocator,
+                         (JrRegistryHost){.changed = state_changed, .epochs = jr_core_epochs()});
+    return &registry;
+}
+
+JrRegistryStatus jr_core_add(const JrRegistration *registration)
+{
+    jr_core_settle_unloads(registration->start, registration->end);
+    return jr_registry_add(jr_core_registry(), registration);
+}
+
+JrRegistryStatus jr_core_move(Addr from, Addr to)
+{
+    const JitEntry *entry = jr_registry_find(jr_core_registry(), from);
+    if (entry)
+        jr_core_settle_unloads(to, to + (entry->end - entry->start));
+    return jr_registry_move(jr_core_registry(), from, to);
+}
+
+void VG_(jit_notify_unmap)(Addr start, SizeT size, Bool had_code)
+{
+    if (!jr_core_enabled() || size == 0)
+        return;
+    jr_registry_retire(jr_core_registry(), start, start + size);
+    if (!had_code)
+        return;
+    jr_core_note_unloads(start, start + size);
+    if (state_listener)
+        state_listener(&(JitChange){.kind = JitUnmapped, .start = start, .end = start + size});
+}
+
+void VG_(jit_notify_shrunk_brk)(Addr start, SizeT size)
+{
+    const NSegment *segment = VG_(am_find_nsegment)(start);
+    VG_(jit_notify_unmap)(start, size, segment && segment->hasT);
+}
+
+void VG_(jit_listen)(void (*listener)(const JitChange *change))
+{
+    vg_assert(!state_listener);
+    state_listener = listener;
+}
+
+void VG_(jit_poll)(void)
+{
+    /* Client requests take effect at once, so they leave nothing to read. */
+}
+
+ULong VG_(jit_source_entries)(JitSource source)
+{
+    return jr_core_registry()->added[source];
+}

@@ -1,0 +1,86 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* From an address to a registered name and its object. Nothing here changes the registry. */
+#include "jitreg/core/glue.h"
+
+#include "pub_core_aspacemgr.h"
+#include "pub_core_debuginfo.h"
+#include "pub_core_demangle.h"
+#include "pub_core_libcbase.h"
+
+const HChar *VG_(jit_raw_name)(DiEpoch ep, Addr a, PtrdiffT *offset)
+{
+    uint64_t distance = 0;
+    const JitEntry *entry = jr_registry_resolve(jr_core_registry(), ep.n, a, &distance);
+    if (offset)
+        *offset = (PtrdiffT)distance;
+    return entry ? entry->name : NULL;
+}
+
+UWord VG_(jit_identity)(DiEpoch ep, Addr a)
+{
+    return (UWord)VG_(jit_raw_name)(ep, a, NULL);
+}
+
+/* A line of a suppression file loses its trailing spaces, so the name that it is matched against
+ * must too. */
+static const HChar *symbol_for_suppression(const HChar *raw)
+{
+    static HChar trimmed[JR_ESCAPED_MAX];
+    SizeT length = VG_(strlen)(raw);
+    if (raw[length - 1] != ' ')
+        return raw;
+    while (length > 0 && raw[length - 1] == ' ')
+        length--;
+    VG_(memcpy)(trimmed, raw, length);
+    trimmed[length] = '\0';
+    return trimmed;
+}
+
+const HChar *VG_(jit_present_name)(const HChar *raw, Bool do_cxx_demangling, Bool do_z_demangling)
+{
+    /* Only suppressions ask for Z-demangling alone. It is never done: it asserts on some names. */
+    if (!do_cxx_demangling)
+        return do_z_demangling ? symbol_for_suppression(raw) : raw;
+    const HChar *shown = raw;
+    VG_(demangle)(True, False, raw, &shown);
+    return shown;
+}
+
+const HChar *jr_core_mapped_file(Addr a)
+{
+    const NSegment *segment = VG_(am_find_nsegment)(a);
+    return segment ? VG_(am_get_filename)(segment) : NULL;
+}
+
+Bool VG_(jit_get_objname)(DiEpoch ep, Addr a, const HChar **objname)
+{
+    const JrWatch *watch = jr_history_find(&jr_core_registry()->history, ep.n, a);
+    bool named = VG_(jit_raw_name)(ep, a, NULL) != NULL;
+    if (!watch && !named)
+        return False;
+    const HChar *file = watch && watch->closed ? watch->object : jr_core_mapped_file(a);
+    if (!file && !named)
+        return False;
+    *objname = file ? file : "[jit]";
+    return True;
+}
+
+Bool VG_(jit_lookup)(Addr a, JitSymbol *out)
+{
+    const JrSlot *piece = jr_registry_piece(jr_core_registry(), a);
+    if (!piece)
+        return False;
+    const JitEntry *entry = piece->item;
+    const HChar *winner = NULL;
+    if (!VG_(get_fnname_raw)(VG_(current_DiEpoch)(), a, &winner) || winner != entry->name)
+        return False;
+    *out = (JitSymbol){
+        .name = VG_(jit_present_name)(entry->name, True, False),
+        .start = entry->start,
+        .end = entry->end,
+        .piece_start = piece->start,
+        .piece_end = piece->end,
+        .source = (JitSource)entry->source,
+    };
+    return True;
+}

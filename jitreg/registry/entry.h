@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* What is known about one piece of generated code. */
+#ifndef JITREG_REGISTRY_ENTRY_H
+#define JITREG_REGISTRY_ENTRY_H
+
+#include <stdint.h>
+
+typedef enum {
+    JR_SOURCE_REQUESTS,
+    JR_SOURCE_PERF_MAP,
+    JR_SOURCE_JITDUMP,
+    JR_SOURCE_GDB,
+    JR_SOURCE_COUNT
+} JrSource;
+
+/* Only the registry writes to it. */
+typedef struct {
+    uint64_t start; /* as registered or last moved, whatever has been covered since */
+    uint64_t end;
+    const char *name;        /* cut, escaped and interned: equal names are equal pointers */
+    uint32_t owner;          /* a tag for withdrawing a group of entries; 0 for none */
+    unsigned pieces : 27;    /* live runs of addresses; 0 once retired */
+    unsigned source : 2;     /* a JrSource */
+    unsigned headless : 1;   /* listed by start, as its first byte may have been covered */
+    unsigned remembered : 1; /* a captured stack refers to it, so it outlives its retirement */
+    unsigned attached : 1;
+} JitEntry;
+
+#endif

@@ -1,0 +1,244 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Adding, moving and retiring entries. Each operation first gets all the memory it can need, and
+ * then cannot fail. */
+#include "jitreg/registry/registry.h"
+
+static void update_announce(const JrRegistry *registry, JrChange change)
+{
+    if (registry->host.changed)
+        registry->host.changed(registry->host.context, &change);
+}
+
+static void update_unlist(JrRegistry *registry, JitEntry *entry)
+{
+    if (!entry->headless)
+        return;
+    jr_table_remove(&registry->headless, registry->pool.allocator,
+                    jr_table_seek(&registry->headless, entry->start, entry->end));
+    entry->headless = false;
+}
+
+/* For an entry that has lost its last piece. */
+static void update_dispose(JrRegistry *registry, JitEntry *entry)
+{
+    update_unlist(registry, entry);
+    registry->entry_count--;
+    if (entry->remembered)
+        return;
+    jr_registry_detach(registry, entry);
+    jr_names_release(&registry->names, &registry->pool, entry->name);
+    jr_pool_give(&registry->pool, entry, sizeof *entry);
+}
+
+/* Makes it safe to clear [start, end) and then put one piece there. */
+static bool update_prepare(JrRegistry *registry, uint64_t start, uint64_t end)
+{
+    JrTable *live = &registry->live;
+    JrTable *headless = &registry->headless;
+    JrPlace place = jr_table_seek(live, start, 0);
+    for (const JrSlot *piece; (piece = jr_table_at(live, place)) && piece->start < end;
+         place = jr_table_next(live, place)) {
+        JitEntry *entry = piece->item;
+        if (entry->headless || entry->start != piece->start || entry->end <= end)
+            continue;
+        if (!jr_table_reserve(headless, registry->pool.allocator))
+            return false;
+        jr_table_insert(headless, jr_table_seek(headless, entry->start, entry->end),
+                        (JrSlot){entry->start, entry->end, entry});
+        entry->headless = true;
+    }
+    return jr_table_reserve(live, registry->pool.allocator);
+}
+
+/* Takes [start, end) out of the piece at `place`, and gives the place of whatever follows it. */
+static JrPlace update_cut(JrRegistry *registry, JrPlace place, uint64_t start, uint64_t end)
+{
+    JrTable *live = &registry->live;
+    JrSlot piece = *jr_table_at(live, place);
+    JitEntry *entry = piece.item;
+    JrSlot head = {piece.start, start, entry};
+    JrSlot tail = {end, piece.end, entry};
+    bool keeps_head = piece.start < start;
+    bool keeps_tail = end < piece.end;
+
+    if (keeps_head) {
+        jr_table_replace(live, place, head);
+        place = jr_table_next(live, place);
+        if (keeps_tail) {
+            jr_table_insert(live, place, tail);
+            entry->pieces++;
+            place = jr_table_seek(live, end, 0);
+        }
+    } else if (keeps_tail) {
+        jr_table_replace(live, place, tail);
+    } else {
+        place = jr_table_remove(live, registry->pool.allocator, place);
+        entry->pieces--;
+    }
+
+    JrChange change = {.kind = JR_CHANGE_RETIRED,
+                       .entry = entry,
+                       .start = keeps_head ? start : piece.start,
+                       .end = keeps_tail ? end : piece.end};
+    jr_history_close(&registry->history, change.start, change.end, entry);
+    update_announce(registry, change);
+    return place;
+}
+
+/* Gives the place of the hole that it leaves. Needs an update_prepare. */
+static JrPlace update_clear(JrRegistry *registry, uint64_t start, uint64_t end)
+{
+    JrPlace place = jr_table_seek_address(&registry->live, start);
+    for (const JrSlot *piece;
+         (piece = jr_table_at(&registry->live, place)) && piece->start < end;) {
+        JitEntry *entry = piece->item;
+        place = update_cut(registry, place, start, end);
+        if (entry->pieces == 0)
+            update_dispose(registry, entry);
+    }
+    return place;
+}
+
+/* Takes all of an entry's pieces out of the table. */
+static void update_lift(JrRegistry *registry, JitEntry *entry)
+{
+    JrPlace place = jr_table_seek(&registry->live, entry->start, 0);
+    while (entry->pieces > 0) {
+        if (jr_table_at(&registry->live, place)->item == entry)
+            place = update_cut(registry, place, entry->start, entry->end);
+        else
+            place = jr_table_next(&registry->live, place);
+    }
+}
+
+/* Gives an entry that has no pieces its whole range. Needs an update_prepare. */
+static void update_install(JrRegistry *registry, JitEntry *entry, JrChange change)
+{
+    JrPlace place = update_clear(registry, entry->start, entry->end);
+    if (!change.late)
+        jr_history_close(&registry->history, entry->start, entry->end, NULL);
+    jr_table_insert(&registry->live, place, (JrSlot){entry->start, entry->end, entry});
+    entry->pieces = 1;
+    change.entry = entry;
+    change.start = entry->start;
+    change.end = entry->end;
+    update_announce(registry, change);
+}
+
+/* The live entry that has exactly this range, all of it uncovered, and this name; or NULL. */
+static JitEntry *update_find_twin(const JrRegistry *registry, const JitEntry *wanted)
+{
+    const JrSlot *piece = jr_registry_piece(registry, wanted->start);
+    if (!piece || piece->start != wanted->start || piece->end != wanted->end)
+        return NULL;
+    JitEntry *entry = piece->item;
+    bool same = entry->start == wanted->start && entry->end == wanted->end;
+    return same && entry->name == wanted->name ? entry : NULL;
+}
+
+/* Takes over the hold on the name only if it succeeds. */
+static JrRegistryStatus update_create(JrRegistry *registry, const JitEntry *wanted, bool late)
+{
+    if (registry->live.count >= registry->limit)
+        return JR_REGISTRY_FULL;
+    if (!update_prepare(registry, wanted->start, wanted->end))
+        return JR_REGISTRY_NO_MEMORY;
+    JitEntry *entry = jr_pool_take(&registry->pool, sizeof *entry);
+    if (!entry)
+        return JR_REGISTRY_NO_MEMORY;
+    *entry = *wanted;
+    registry->entry_count++;
+    registry->added[entry->source]++;
+    update_install(registry, entry, (JrChange){.kind = JR_CHANGE_ADDED, .late = late});
+    return JR_REGISTRY_OK;
+}
+
+JrRegistryStatus jr_registry_add(JrRegistry *registry, const JrRegistration *registration)
+{
+    if (registration->name_size == 0)
+        return JR_REGISTRY_EMPTY_NAME;
+    if (registration->end <= registration->start)
+        return JR_REGISTRY_BAD_RANGE;
+
+    size_t kept = jr_text_cut(registration->name, registration->name_size, JR_NAME_MAX);
+    size_t length = jr_text_escape(registry->escaped, registration->name, kept);
+    JitEntry wanted = {
+        .start = registration->start,
+        .end = registration->end,
+        .name = jr_names_hold(&registry->names, &registry->pool, registry->escaped, length),
+        .owner = registration->owner,
+        .source = registration->source,
+    };
+    if (!wanted.name)
+        return JR_REGISTRY_NO_MEMORY;
+
+    JitEntry *twin = update_find_twin(registry, &wanted);
+    if (twin && wanted.owner)
+        twin->owner = wanted.owner;
+    JrRegistryStatus status =
+        twin ? JR_REGISTRY_OK : update_create(registry, &wanted, registration->late);
+    if (twin || status != JR_REGISTRY_OK)
+        jr_names_release(&registry->names, &registry->pool, wanted.name);
+    return status;
+}
+
+JrRegistryStatus jr_registry_remove(JrRegistry *registry, uint64_t start)
+{
+    JitEntry *entry = jr_registry_find(registry, start);
+    if (!entry)
+        return JR_REGISTRY_UNKNOWN_START;
+    update_lift(registry, entry);
+    update_dispose(registry, entry);
+    return JR_REGISTRY_OK;
+}
+
+JrRegistryStatus jr_registry_move(JrRegistry *registry, uint64_t from, uint64_t to)
+{
+    JitEntry *entry = jr_registry_find(registry, from);
+    if (!entry)
+        return JR_REGISTRY_UNKNOWN_START;
+    if (from == to)
+        return JR_REGISTRY_OK;
+    uint64_t end = to + (entry->end - entry->start);
+    if (end <= to)
+        return JR_REGISTRY_BAD_RANGE;
+    if (!update_prepare(registry, to, end))
+        return JR_REGISTRY_NO_MEMORY;
+
+    update_lift(registry, entry);
+    update_unlist(registry, entry);
+    entry->start = to;
+    entry->end = end;
+    update_install(registry, entry, (JrChange){.kind = JR_CHANGE_MOVED, .from = from});
+    return JR_REGISTRY_OK;
+}
+
+JrRegistryStatus jr_registry_retire(JrRegistry *registry, uint64_t start, uint64_t end)
+{
+    if (end <= start)
+        return JR_REGISTRY_BAD_RANGE;
+    if (registry->live.count > 0) {
+        if (!update_prepare(registry, start, end))
+            return JR_REGISTRY_NO_MEMORY;
+        update_clear(registry, start, end);
+    }
+    jr_history_close(&registry->history, start, end, NULL);
+    return JR_REGISTRY_OK;
+}
+
+void jr_registry_withdraw(JrRegistry *registry, uint32_t owner, uint64_t start, uint64_t end)
+{
+    JrTable *live = &registry->live;
+    JrPlace place = jr_table_seek_address(live, start);
+    for (const JrSlot *piece; (piece = jr_table_at(live, place)) && piece->start < end;) {
+        JitEntry *entry = piece->item;
+        if (entry->owner != owner) {
+            place = jr_table_next(live, place);
+            continue;
+        }
+        uint64_t resume = piece->end;
+        update_lift(registry, entry);
+        update_dispose(registry, entry);
+        place = jr_table_seek(live, resume, 0);
+    }
+}
