@@ -111,8 +111,38 @@ static void block_take_tail(JrTableBlock *to, JrTableBlock *from, size_t first)
     from->count = first;
 }
 
-/* Turns a place in the order into one in a block that has room. */
-static JrPlace table_make_room(JrTable *table, JrPlace place)
+/* Evens out the blocks at `row` and after it, if that frees enough of the fuller to be worth it. */
+static bool table_level(JrTable *table, size_t row)
+{
+    if (row + 1 >= table->row_count)
+        return false;
+    JrTableBlock *lower = table->rows[row].block;
+    JrTableBlock *upper = table->rows[row + 1].block;
+    size_t total = lower->count + upper->count;
+    if (total > 2 * JR_TABLE_BLOCK_SLOTS - JR_TABLE_BLOCK_SLOTS / 8)
+        return false;
+
+    if (lower->count > upper->count) {
+        size_t moved = lower->count - total / 2;
+        for (size_t i = upper->count; i-- > 0;)
+            upper->slots[i + moved] = upper->slots[i];
+        for (size_t i = 0; i < moved; i++)
+            upper->slots[i] = lower->slots[total / 2 + i];
+    } else {
+        size_t moved = total / 2 - lower->count;
+        for (size_t i = 0; i < moved; i++)
+            lower->slots[lower->count + i] = upper->slots[i];
+        for (size_t i = moved; i < upper->count; i++)
+            upper->slots[i - moved] = upper->slots[i];
+    }
+    lower->count = total / 2;
+    upper->count = total - total / 2;
+    table->rows[row + 1].start = upper->slots[0].start;
+    return true;
+}
+
+/* Turns the slot's place in the order into one in a block that has room. */
+static JrPlace table_make_room(JrTable *table, JrPlace place, const JrSlot *slot)
 {
     if (place.index == 0 && place.row > 0) {
         size_t count = table->rows[place.row - 1].block->count;
@@ -126,6 +156,10 @@ static JrPlace table_make_room(JrTable *table, JrPlace place)
         table_add_row(table, place.row);
         return place;
     }
+    /* Splitting alone could leave every block half empty. */
+    if (table_level(table, place.row) || (place.row > 0 && table_level(table, place.row - 1)))
+        return jr_table_seek(table, slot->start, slot->end);
+
     const size_t half = JR_TABLE_BLOCK_SLOTS / 2;
     JrTableBlock *upper = table_add_row(table, place.row + 1);
     block_take_tail(upper, table->rows[place.row].block, half);
@@ -135,7 +169,7 @@ static JrPlace table_make_room(JrTable *table, JrPlace place)
 
 void jr_table_insert(JrTable *table, JrPlace place, JrSlot slot)
 {
-    place = table_make_room(table, place);
+    place = table_make_room(table, place, &slot);
     JrTableBlock *block = table->rows[place.row].block;
     for (size_t i = block->count++; i > place.index; i--)
         block->slots[i] = block->slots[i - 1];

@@ -58,7 +58,7 @@ JrPlace jr_table_next(const JrTable *table, JrPlace place);
 /* Lets the next JR_TABLE_RESERVE insertions succeed. False when memory runs out. */
 bool jr_table_reserve(JrTable *table, const JrAllocator *allocator);
 
-/* Adds a slot at `place`, which must keep the order. Needs a jr_table_reserve. */
+/* Adds a slot, whose range is new, at its place in the order. Needs a jr_table_reserve. */
 void jr_table_insert(JrTable *table, JrPlace place, JrSlot slot);
 
 /* Overwrites the slot at `place` with one that keeps the order. */
