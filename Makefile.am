@@ -56,5 +56,6 @@ EXTRA_DIST = .ci .clang-format .clang-tidy .flake8 .shellcheckrc .scripts bootst
 ## Takes out what a build in the source directory leaves among the sources.
 dist-hook:
 	chmod -R u+w $(distdir)
+	cd $(distdir) && rm -f $(unit_tests)
 	find $(distdir) \( -name .deps -o -name .dirstamp -o -name __pycache__ -o -name '*.[oad]' \
 		-o -type l \) -prune -exec rm -rf {} +

@@ -52,5 +52,5 @@ apply_patch() (
 # copy_file FROM TO: the copy is newer than anything built from the file that it replaces.
 copy_file() {
     mkdir -p "${2%/*}"
-    cp "$1" "$2"
+    cp -f "$1" "$2"
 }

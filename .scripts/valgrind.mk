@@ -63,7 +63,8 @@ uninstall-local:
 install_root = $(if $(filter-out /%,$(firstword $(DESTDIR))),$(CURDIR)/)$(DESTDIR)
 
 clean-local:
-	rm -rf valgrind valgrind.log libexec test-cache
+	test ! -f valgrind/.jitreg/origin || rm -rf valgrind
+	rm -rf valgrind.log valgrind.new libexec test-cache demo
 	for directory in bin include/valgrind; do \
 		test ! -d $$directory || find $$directory -type l -delete; \
 	done
