@@ -44,6 +44,11 @@ void jr_core_settle_unloads(Addr start, Addr end);
 /* The name of the file mapped at `a`, or NULL. */
 const HChar *jr_core_mapped_file(Addr a);
 
+/* ---- demangle.c ---- */
+
+/* A C++ or Rust name made readable, valid until the next call; or else `name` itself. */
+const HChar *jr_core_demangle(const HChar *name);
+
 /* ---- guest.c ---- */
 
 /* False if any of the guest's `size` bytes at `from` cannot be read. */

@@ -4,7 +4,6 @@
 
 #include "pub_core_aspacemgr.h"
 #include "pub_core_debuginfo.h"
-#include "pub_core_demangle.h"
 #include "pub_core_libcbase.h"
 
 const HChar *VG_(jit_raw_name)(DiEpoch ep, Addr a, PtrdiffT *offset)
@@ -41,9 +40,7 @@ const HChar *VG_(jit_present_name)(const HChar *raw, Bool do_cxx_demangling, Boo
     /* Only suppressions ask for Z-demangling alone. It is never done: it asserts on some names. */
     if (!do_cxx_demangling)
         return do_z_demangling ? symbol_for_suppression(raw) : raw;
-    const HChar *shown = raw;
-    VG_(demangle)(True, False, raw, &shown);
-    return shown;
+    return jr_core_demangle(raw);
 }
 
 const HChar *jr_core_mapped_file(Addr a)

@@ -17,6 +17,7 @@
 #include "jitreg/registry/table.c"
 #include "jitreg/registry/update.c"
 
+#include "jitreg/core/demangle.c"
 #include "jitreg/core/guest.c"
 #include "jitreg/core/options.c"
 #include "jitreg/core/requests.c"

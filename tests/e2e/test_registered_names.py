@@ -9,6 +9,10 @@ import pytest
 from harness import BUILD, GUESTS, guest, run, valgrind
 from scripted_jit import CALL_OFFSET, play, stub_frames, stub_names
 
+# Each template is applied to two copies of the one before.
+EXPONENTIAL = "_Z1f1A1BIS_S_E" + "".join(
+    f"S0_IS{n}_S{n}_E" for n in "123456789ABCDEFGHIJKLMNOPQRSTUVWXY")
+
 
 def shown_as(name, *options):
     return stub_names(play(["register", name, 0, 32, "trace", 0], *options))
@@ -66,7 +70,8 @@ def test_file_backed_code_keeps_its_files_name():
     ("main", None), ("_start", None), ("__libc_start_main", None), ("_vgr00000ZU_VG_Z_x_y", None),
     ("x" * 5000, "x" * 4096), ("x" * 4095 + "é", "x" * 4095),
     (b"a\nb\x1b\xff", r"a\x0ab\x1b\xff"), ("_ZN2ns1fEi", "ns::f(int)"),
-    ("_ZN4core3fmt5write17h0123456789abcdefE", "core::fmt::write"),
+    ("_RNvC5crate4main", "crate::main"), ("_Z1f" + "P" * 4000 + "i", None), (EXPONENTIAL, None),
+    ("_RIC1aRB4_E", None), ("_ZN4core3fmt5write17h0123456789abcdefE", "core::fmt::write"),
 ], ids=lambda value: ascii(value)[:24])
 def test_odd_names(name, shown):
     assert shown_as(name) == [shown or name]
