@@ -6,12 +6,12 @@
 
 #include "jitreg/registry/pool.h"
 
-typedef struct JrName JrName;
+typedef struct JrNameSlot JrNameSlot;
 
 /* All zeros is an empty set. Every call on one set takes the same pool. */
 typedef struct {
-    JrName **buckets;
-    size_t bucket_count;
+    JrNameSlot *slots;
+    size_t capacity;
     size_t count;
 } JrNames;
 

@@ -2,6 +2,10 @@
 /* The two-level sorted table. No block in the directory is empty. */
 #include "jitreg/registry/table.h"
 
+enum {
+    PREFETCH_STRIDE = 8
+};
+
 struct JrTableBlock {
     size_t count;
     JrSlot slots[JR_TABLE_BLOCK_SLOTS];
@@ -35,6 +39,9 @@ JrPlace jr_table_seek(const JrTable *table, uint64_t start, uint64_t end)
         return (JrPlace){0, 0};
 
     const JrTableBlock *block = table->rows[low - 1].block;
+    /* In a large table the block is not cached. Let the search's misses overlap. */
+    for (size_t i = PREFETCH_STRIDE; i < JR_TABLE_BLOCK_SLOTS; i += PREFETCH_STRIDE)
+        __builtin_prefetch(&block->slots[i]);
     size_t index = 1;
     for (size_t high = block->count; index < high;) {
         size_t middle = index + (high - index) / 2;

@@ -16,7 +16,7 @@ typedef struct {
 } JrSlot;
 
 enum {
-    JR_TABLE_BLOCK_SLOTS = 512,
+    JR_TABLE_BLOCK_SLOTS = 256,
     JR_TABLE_RESERVE = 2 /* insertions that one jr_table_reserve pays for */
 };
 
