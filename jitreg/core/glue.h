@@ -17,6 +17,7 @@ bool jr_core_enabled(void);
 
 /* On Valgrind's heap. It ends the run rather than fail. */
 extern const JrAllocator jr_core_allocator;
+SizeT jr_core_bytes_in_use(void);
 
 /* The process's registry. Look things up in it anywhere, but change it only where translations
  * may be discarded, and add and move through the two functions below. */

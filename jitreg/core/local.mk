@@ -9,6 +9,7 @@ libcore_warnings_a_CFLAGS = $(valgrind_cflags)
 core_sources =
 core_sources += jitreg/core/demangle.c
 core_sources += jitreg/core/guest.c
+core_sources += jitreg/core/monitor.c
 core_sources += jitreg/core/options.c
 core_sources += jitreg/core/requests.c
 core_sources += jitreg/core/stacks.c

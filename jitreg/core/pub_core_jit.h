@@ -28,6 +28,12 @@ void VG_(jit_notify_unmap)(Addr start, SizeT size, Bool had_code);
 /* The same for the top of the data segment, which stays mapped. */
 void VG_(jit_notify_shrunk_brk)(Addr start, SizeT size);
 
+/* ---- m_gdbserver/server.c ---- */
+
+/* True if it was "v.info jit [ADDRESS]". */
+Bool VG_(jit_monitor_command)(const HChar *command);
+void VG_(jit_print_stats)(void);
+
 /* ---- debuginfo.c ---- */
 
 /* The registered name of `a` in `ep`, neither demangled nor copied; or NULL. */
@@ -44,9 +50,6 @@ DiEpoch VG_(end_DiEpoch)(void);
 /* ---- m_execontext.c ---- */
 
 void VG_(jit_notify_new_ExeContext)(ExeContext *ec);
-
-/* Whether the first `n_ips` frames, which have equal addresses, also had equal registered names. */
-Bool VG_(jit_same_names)(DiEpoch ep1, DiEpoch ep2, const Addr *ips, UInt n_ips);
 
 /* Added there: ties `ec` to `epoch` unless it has one, so no later stack is taken for it. */
 void VG_(freeze_ExeContext)(ExeContext *ec, DiEpoch epoch);

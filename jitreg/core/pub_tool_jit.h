@@ -7,6 +7,7 @@
 #define JITREG_CORE_PUB_TOOL_JIT_H
 
 #include "pub_tool_basics.h"
+#include "pub_tool_execontext.h"
 
 typedef enum {
     JitSourceRequests,
@@ -63,6 +64,12 @@ ULong VG_(jit_source_entries)(JitSource source);
 /* For tools that keep raw code addresses in place of an ExeContext. After this call, looking `ips`
  * up with today's VG_(current_DiEpoch)() gives today's names for the rest of the run. */
 void VG_(jit_keep_names)(const Addr *ips, UInt n_ips);
+
+/* Given a context just made from addresses whose names were kept in `ep`, one with those names. */
+ExeContext *VG_(jit_ExeContext_in_epoch)(ExeContext *ec, DiEpoch ep);
+
+/* Whether each of the addresses had the same registered name, or none, in both epochs. */
+Bool VG_(jit_same_names)(DiEpoch ep1, DiEpoch ep2, const Addr *ips, UInt n_ips);
 
 /* A number that is equal for equal registered names, and 0 where `a` had none in epoch `ep`. */
 UWord VG_(jit_identity)(DiEpoch ep, Addr a);

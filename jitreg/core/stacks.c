@@ -60,6 +60,20 @@ void VG_(jit_keep_names)(const Addr *ips, UInt n_ips)
     stacks_watch(ips, n_ips, NULL);
 }
 
+ExeContext *VG_(jit_ExeContext_in_epoch)(ExeContext *ec, DiEpoch ep)
+{
+    DiEpoch today = VG_(current_DiEpoch)();
+    const Addr *ips = VG_(get_ExeContext_StackTrace)(ec);
+    UInt n_ips = VG_(get_ExeContext_n_ips)(ec);
+    if (VG_(jit_same_names)(ep, today, ips, n_ips))
+        return ec;
+    /* Others may hold that context. Setting it aside, with its own names, gets us a new one. */
+    VG_(freeze_ExeContext)(ec, today);
+    ec = VG_(make_ExeContext_from_StackTrace)(ips, n_ips);
+    VG_(freeze_ExeContext)(ec, ep);
+    return ec;
+}
+
 Bool VG_(jit_same_names)(DiEpoch ep1, DiEpoch ep2, const Addr *ips, UInt n_ips)
 {
     for (UInt i = 0; ep1.n != ep2.n && i < n_ips; i++) {

@@ -12,17 +12,26 @@ STATIC_ASSERT((int)JitSourceJitdump == JR_SOURCE_JITDUMP);
 STATIC_ASSERT((int)JitSourceGdb == JR_SOURCE_GDB);
 
 static void (*state_listener)(const JitChange *change);
+static SizeT state_bytes;
 
 static void *state_allocate(void *context, size_t size)
 {
     (void)context;
-    return VG_(malloc)("jitreg.core", size);
+    void *block = VG_(arena_malloc)(VG_AR_CORE, "jitreg.core", size);
+    state_bytes += VG_(arena_malloc_usable_size)(VG_AR_CORE, block);
+    return block;
 }
 
 static void state_release(void *context, void *block)
 {
     (void)context;
-    VG_(free)(block);
+    state_bytes -= VG_(arena_malloc_usable_size)(VG_AR_CORE, block);
+    VG_(arena_free)(VG_AR_CORE, block);
+}
+
+SizeT jr_core_bytes_in_use(void)
+{
+    return state_bytes;
 }
 
 const JrAllocator jr_core_allocator = {state_allocate, state_release, NULL};

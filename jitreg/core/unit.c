@@ -19,6 +19,7 @@
 
 #include "jitreg/core/demangle.c"
 #include "jitreg/core/guest.c"
+#include "jitreg/core/monitor.c"
 #include "jitreg/core/options.c"
 #include "jitreg/core/requests.c"
 #include "jitreg/core/stacks.c"

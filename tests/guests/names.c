@@ -105,6 +105,11 @@ static int do_request(const char *command)
     } else if (IS("move")) {
         char *from = address();
         say(VALGRIND_JIT_MOVE_MAP(from, address()));
+    } else if (IS("monitor")) { /* any %p in it stands for the given offset's address */
+        char line[100];
+        const char *format = *next++;
+        snprintf(line, sizeof line, format, (void *)address());
+        say(VALGRIND_MONITOR_COMMAND(line) != 0);
     } else if (IS("mark")) {
         say(JITREG_MARK("mark"));
     } else {

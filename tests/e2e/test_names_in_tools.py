@@ -1,0 +1,69 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""Function b replaces a at one address, with the same bytes. Each tool must tell them apart."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+from harness import guest, valgrind
+from scripted_jit import play
+
+# One allocation under a, then two under b; and both names are gone before anything is written.
+A_THEN_B = "register a 0 32 allocate 0 register b 0 32 allocate 0 allocate 0 register c 0 32"
+
+
+@pytest.mark.parametrize("tool, options", [
+    ("massif", ["--massif-out-file=out.ms", "--time-unit=B", "--detailed-freq=1", "--threshold=0"]),
+    ("memcheck", ["--xtree-memory=allocs", "--xtree-memory-file=out.ms"])])
+def test_massif_trees(tool, options):
+    play(A_THEN_B, *options, tool=tool)
+    last = Path("out.ms").read_text().split("heap_tree=")[-1 if tool == "massif" else 1]
+    assert re.findall(r"(\d+) 0x\w+: (\w+) \(in \[jit\]\)", last) == [("48", "b"), ("24", "a")]
+
+
+def test_dhat():
+    play(A_THEN_B, "--dhat-out-file=out", tool="dhat")
+    profile = json.loads(Path("out").read_text())
+    sizes = {name: point["tb"] for point in profile["pps"] for frame in point["fs"]
+             for name in re.findall(r"(\w+) \(in \[jit\]\)", profile["ftbl"][frame])}
+    assert sizes == {"a": 24, "b": 48}
+
+
+@pytest.mark.parametrize("tool, options", [("cachegrind", []),
+                                           ("callgrind", ["--compress-strings=no"])])
+def test_profilers_charge_each_name(tool, options):
+    play(A_THEN_B, f"--{tool}-out-file=out", *options, tool=tool)
+    costs = dict(re.findall(r"^fn=([abc])\n0 (\d+)", Path("out").read_text(), re.M))
+    assert costs.keys() == {"a", "b"} and int(costs["b"]) == 2 * int(costs["a"])
+
+
+@pytest.mark.parametrize("tool, earlier", [("helgrind", "This conflicts with a previous"),
+                                           ("drd", "Other segment start")])
+def test_the_earlier_side_of_a_race(tool, earlier):
+    report = valgrind("-q", guest("race_reuse.c"), tool=tool).stderr
+    sides = report.split(earlier)[:2]
+    assert [re.search(r"(\w+) \(in \[jit\]\)", side)[1] for side in sides] == ["b", "a"]
+
+
+def monitor(command, offset=0):
+    result = play(["register", "a", 0, 96, "register", "b", 32, 64, "monitor", command, offset])
+    return re.sub(r"0x\w+(\w\w)\b", r"\1", result.stderr).splitlines()
+
+
+def test_the_monitor_lists_pieces():
+    assert monitor("v.info jit") == ["00-20 requests a", "20-40 requests b", "40-60 requests a+64",
+                                     "live entries: 2"]
+
+
+@pytest.mark.parametrize("command, offset, answer", [
+    ("v.info  jit %p", 33, "20-40 requests b+1"), ("v.info jit %p", 96, "no entry covers 60"),
+    ("v.info jit 12z", 0, "v.info jit: '12z' is not a hexadecimal address")])
+def test_the_monitor_looks_up_an_address(command, offset, answer):
+    assert monitor(command, offset) == [answer]
+
+
+def test_stats():
+    stats = play("register a 0 96 register b 32 64 allocate 32 unregister 32", "--stats=yes").stderr
+    assert re.search(r"jit: 1 live entries in 2 pieces, \d+ names, [1-9][\d,]+ bytes", stats)
+    assert "1 past names" in stats and "2 entries added from requests" in stats
