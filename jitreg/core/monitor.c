@@ -82,6 +82,6 @@ void VG_(jit_print_stats)(void)
      (UWord)(registry->history.all.count - registry->history.open.count));
     for (JitSource source = 0; source < JitSourceCount; source++)
         VG_(dmsg)
-        ("      jit: %'llu entries added from %s\n", VG_(jit_source_entries)(source),
-         VG_(jit_source_name)(source));
+    ("      jit: %'llu entries added from %s\n", VG_(jit_source_entries)(source),
+     VG_(jit_source_name)(source));
 }

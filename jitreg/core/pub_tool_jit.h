@@ -68,6 +68,9 @@ void VG_(jit_keep_names)(const Addr *ips, UInt n_ips);
 /* Given a context just made from addresses whose names were kept in `ep`, one with those names. */
 ExeContext *VG_(jit_ExeContext_in_epoch)(ExeContext *ec, DiEpoch ep);
 
+/* One context to stand for all that have the addresses and the registered names of `ec`. */
+ExeContext *VG_(jit_common_ExeContext)(ExeContext *ec);
+
 /* Whether each of the addresses had the same registered name, or none, in both epochs. */
 Bool VG_(jit_same_names)(DiEpoch ep1, DiEpoch ep2, const Addr *ips, UInt n_ips);
 

@@ -5,6 +5,8 @@
 #include "pub_core_debuginfo.h"
 #include "pub_core_libcbase.h"
 
+#include "jitreg/base/bytes.h"
+
 /* Spans the text of the ELF objects unloaded since jr_core_settle_unloads last acted. */
 static Addr unloaded_start = ~(Addr)0;
 static Addr unloaded_end;
@@ -71,6 +73,40 @@ ExeContext *VG_(jit_ExeContext_in_epoch)(ExeContext *ec, DiEpoch ep)
     VG_(freeze_ExeContext)(ec, today);
     ec = VG_(make_ExeContext_from_StackTrace)(ips, n_ips);
     VG_(freeze_ExeContext)(ec, ep);
+    return ec;
+}
+
+static bool stacks_look_alike(ExeContext *a, ExeContext *b)
+{
+    const Addr *ips = VG_(get_ExeContext_StackTrace)(a);
+    Int n_ips = VG_(get_ExeContext_n_ips)(a);
+    return n_ips == VG_(get_ExeContext_n_ips)(b) &&
+           jr_equal(ips, VG_(get_ExeContext_StackTrace)(b), n_ips * sizeof *ips) &&
+           VG_(jit_same_names)(VG_(get_ExeContext_epoch)(a), VG_(get_ExeContext_epoch)(b), ips,
+                               n_ips);
+}
+
+ExeContext *VG_(jit_common_ExeContext)(ExeContext *ec)
+{
+    static JrMap by_hash;
+    const JrHistory *history = &jr_core_registry()->history;
+    if (history->all.count == history->open.count)
+        return ec; /* no stack was ever frozen */
+
+    const Addr *ips = VG_(get_ExeContext_StackTrace)(ec);
+    uint64_t hash = 0;
+    bool has_names = false;
+    for (Int i = 0; i < VG_(get_ExeContext_n_ips)(ec); i++) {
+        UWord identity = VG_(jit_identity)(VG_(get_ExeContext_epoch)(ec), ips[i]);
+        hash = jr_mix(jr_mix(hash ^ ips[i]) ^ identity);
+        has_names |= identity != 0;
+    }
+    if (!has_names)
+        return ec;
+    ExeContext *common = (ExeContext *)(Addr)jr_map_get(&by_hash, hash);
+    if (common && stacks_look_alike(common, ec))
+        return common;
+    jr_map_put(&by_hash, &jr_core_allocator, hash, (Addr)ec);
     return ec;
 }
 

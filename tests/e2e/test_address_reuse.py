@@ -78,8 +78,10 @@ def test_errors_are_one_for_each_name(depth):
 
 
 def test_a_recompiled_function_leaks_into_one_record():
-    result = play("repeat 200 register a 0 32 allocate 0 lose unregister 0", *LEAKS)
-    assert stub_names(result) == ["a"] and "in 200 blocks" in result.stderr
+    rounds = " ".join(f"register {name} 0 32 allocate 0 lose" for name in "abcde")
+    result = play(f"repeat 200 {rounds}", *LEAKS)
+    assert sorted(stub_names(result)) == list("abcde")
+    assert result.stderr.count("in 200 blocks") == 5
 
 
 @pytest.mark.parametrize("again", ["a", "b"])

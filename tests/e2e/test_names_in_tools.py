@@ -3,6 +3,7 @@
 
 import json
 import re
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -30,12 +31,34 @@ def test_dhat():
     assert sizes == {"a": 24, "b": 48}
 
 
-@pytest.mark.parametrize("tool, options", [("cachegrind", []),
-                                           ("callgrind", ["--compress-strings=no"])])
-def test_profilers_charge_each_name(tool, options):
-    play(A_THEN_B, f"--{tool}-out-file=out", *options, tool=tool)
-    costs = dict(re.findall(r"^fn=([abc])\n0 (\d+)", Path("out").read_text(), re.M))
-    assert costs.keys() == {"a", "b"} and int(costs["b"]) == 2 * int(costs["a"])
+def read_profile():
+    """Own costs by (object, function), and calls by (caller, callee's object, callee)."""
+    costs, calls, now = Counter(), Counter(), {}
+    for line in Path("out").read_text().splitlines():
+        key, is_setting, value = line.partition("=")
+        if is_setting:
+            now[key] = value
+        elif "calls" in now:
+            callee = now.pop("cob", now["ob"]), now["cfn"]
+            calls[(now["fn"], *callee)] += int(now.pop("calls").split()[0])
+        elif line.startswith("0 "):
+            costs[now.get("ob"), now["fn"]] += int(line.split()[1])
+    return costs, calls
+
+
+def test_cachegrind():
+    play(A_THEN_B, "--cachegrind-out-file=out", tool="cachegrind")
+    costs, _ = read_profile()
+    assert costs[None, "b"] == 2 * costs[None, "a"] > 0 == costs[None, "c"]
+
+
+def test_callgrind():
+    play(A_THEN_B, "--callgrind-out-file=out", "--compress-strings=no", tool="callgrind")
+    costs, calls = read_profile()
+    assert costs["[jit]", "b"] == 2 * costs["[jit]", "a"] > 0 == costs["[jit]", "c"]
+    assert (calls["perform", "[jit]", "a"], calls["perform", "[jit]", "b"]) == (1, 2)
+    assert {caller: count for (caller, _, callee), count in calls.items()
+            if callee == "allocate"} == {"a": 1, "b": 2}
 
 
 @pytest.mark.parametrize("tool, earlier", [("helgrind", "This conflicts with a previous"),

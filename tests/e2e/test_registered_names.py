@@ -54,6 +54,11 @@ def test_a_moved_entry_names_only_its_new_place():
     assert stub_names(play("register a 0 32 move 0 64 trace 0 trace 64")) == ["???", "a"]
 
 
+def test_a_range_may_span_nearly_all_memory():
+    result = play(f"register all -4096 {2**63 - 1} allocate 0 trace 0 unregister -4096 trace 0")
+    assert (result.stdout, stub_names(result)) == ("11", ["all", "???"])
+
+
 def test_elf_symbols_win():
     result = play("register-elf trace 0")
     assert result.stdout == "1"

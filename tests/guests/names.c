@@ -53,7 +53,7 @@ static void release(void)
 
 static void use_block(void)
 {
-    if (*block)
+    if (block && *block)
         sink = 1;
 }
 
