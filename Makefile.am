@@ -50,11 +50,13 @@ lint-flags:
 	@echo -Iinclude $(AM_CPPFLAGS) $(AM_CFLAGS)
 	@echo $(valgrind_cppflags) $(valgrind_cflags)
 
-## Whole directories, so that no list of headers, tests or pages can fall out of date.
-EXTRA_DIST = .ci .clang-format .clang-tidy .flake8 .shellcheckrc .scripts bootstrap docs include jitreg patches tests
+EXTRA_DIST = .clang-format .clang-tidy .flake8 .shellcheckrc bootstrap
 
-## Takes out what a build in the source directory leaves among the sources.
+## Whole directories, so that no list of headers, tests or pages can fall out of date. EXTRA_DIST
+## would mix in the build's directories of the same names. Then out goes what a build in the source
+## directory leaves among the sources.
 dist-hook:
+	(cd $(srcdir) && tar -cf - .ci .scripts docs include jitreg patches tests) | tar -xf - -C $(distdir)
 	chmod -R u+w $(distdir)
 	cd $(distdir) && rm -f $(unit_tests)
 	find $(distdir) \( -name .deps -o -name .dirstamp -o -name __pycache__ -o -name '*.[oad]' \

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from harness import BIN, BUILD, run, valgrind
+from harness import BIN, BUILD, ROOT, run, valgrind
 
 STOCK_TOOLS = ["memcheck", "cachegrind", "callgrind", "helgrind", "drd", "massif", "dhat", "lackey",
                "none", "exp-bbv"]
@@ -51,11 +51,15 @@ def test_install_and_uninstall():
     assert [path for path in stage.rglob("*") if not path.is_dir()] == []
 
 
-def test_the_release_configures_and_holds_nothing_built():
+def test_the_release_holds_every_source_and_nothing_built():
     make("dist")
     with tarfile.open(max(BUILD.glob("jitreg-*.tar.gz"), key=lambda p: p.stat().st_mtime)) as tar:
         tar.extractall()
     [source] = Path().resolve().iterdir()
     assert not [*source.rglob("*.o"), *source.rglob("*.pyc"), *source.rglob("m_main.c")]
+    for directory in "include", "jitreg", "patches", "docs", "tests":
+        for path in (ROOT / directory).rglob("*"):
+            if path.suffix in (".c", ".h", ".patch", ".py", ".md") and not path.is_symlink():
+                assert (source / path.relative_to(ROOT)).read_bytes() == path.read_bytes()
     run("./configure", cwd=source)
     run("make", "libpure.a", "CFLAGS=-O0", cwd=source)
