@@ -7,5 +7,6 @@ base_sources += jitreg/base/bytes.c
 base_sources += jitreg/base/cursor.c
 base_sources += jitreg/base/glob.c
 base_sources += jitreg/base/map.c
+base_sources += jitreg/base/quantity.c
 base_sources += jitreg/base/strings.c
 base_sources += jitreg/base/text.c

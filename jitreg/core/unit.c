@@ -7,6 +7,7 @@
 #include "jitreg/base/cursor.c"
 #include "jitreg/base/glob.c"
 #include "jitreg/base/map.c"
+#include "jitreg/base/quantity.c"
 #include "jitreg/base/strings.c"
 #include "jitreg/base/text.c"
 

@@ -6,5 +6,6 @@ trace_sources =
 trace_sources += jitreg/trace/checksum.c
 
 trace_encoder_sources =
+trace_encoder_sources += jitreg/trace/encoder.c
 
 trace_decoder_sources =
