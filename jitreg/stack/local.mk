@@ -2,3 +2,5 @@
 ## Pure: built for the host and into the tool.
 
 stack_sources =
+stack_sources += jitreg/stack/machine.c
+stack_sources += jitreg/stack/shadow.c

@@ -1,0 +1,214 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* What calls, returns, jumps and signals do to the frames of one stack. */
+#include "jitreg/stack/shadow.h"
+
+#include "jitreg/stack/machine.h"
+
+/* Keeps a logical frame's function from ever being taken for a return address. */
+#define LOGICAL_BIT (UINT64_C(1) << 63)
+
+/* A thread's first function has no caller to return to, however it moves the stack pointer. */
+#define ROOT_BASE (UINT64_MAX - 1)
+
+static bool push(JrShadow *shadow, JrFlow *flow, const JrFrame *frame, bool is_call)
+{
+    JrStack *stack = flow->stack;
+    size_t depth = (size_t)(stack->top - stack->frames);
+    if (depth >= JR_SHADOW_DEPTH_MAX ||
+        !JR_RESERVE(shadow->allocator, stack->frames, stack->capacity, depth + 2))
+        return false;
+    if (stack->capacity > JR_SHADOW_DEPTH_MAX + 1)
+        stack->capacity = JR_SHADOW_DEPTH_MAX + 1;
+    stack->top = stack->frames + depth + 1;
+    *stack->top = *frame;
+    jr_machine_refresh(flow);
+    jr_machine_extend(shadow, stack, frame->base);
+    shadow->listener.entered(shadow->listener.context, stack, is_call);
+    return true;
+}
+
+static void pop(JrShadow *shadow, JrStack *stack)
+{
+    shadow->listener.leaving(shadow->listener.context, stack);
+    stack->top--;
+}
+
+/* Frames beneath those of a signal stack lie elsewhere, so their bases say nothing. */
+static bool can_pop(const JrStack *stack)
+{
+    size_t depth = (size_t)(stack->top - stack->frames);
+    return depth && depth >= stack->alternate;
+}
+
+/* Finds the transfer's stack and pops the frames that lie wholly below its stack pointer. True if
+ * the stack pointer leapt. Sets `*returned` if one of those frames was due to return to the target.
+ */
+static bool settle(JrShadow *shadow, JrFlow *flow, const JrTransfer *transfer, bool *returned)
+{
+    bool leapt = jr_machine_settle(shadow, flow, transfer);
+    JrStack *stack = flow->stack;
+    if (stack->alternate &&
+        (transfer->sp < stack->alternate_low || transfer->sp > stack->alternate_high)) {
+        while (can_pop(stack))
+            pop(shadow, stack);
+        stack->alternate = 0;
+    }
+    *returned = false;
+    for (; can_pop(stack) && stack->top->base < transfer->sp; leapt = true) {
+        *returned = transfer->target && stack->top->return_address == transfer->target;
+        pop(shadow, stack);
+    }
+    return leapt;
+}
+
+/* Pops the frames whose base is `sp`, as far as the one that returns to `target`, and says whether
+ * there was one. */
+static bool pop_level(JrShadow *shadow, JrStack *stack, uint64_t sp, uint64_t target)
+{
+    while (can_pop(stack) && stack->top->base == sp) {
+        bool returned = target && stack->top->return_address == target;
+        pop(shadow, stack);
+        if (returned)
+            return true;
+    }
+    return false;
+}
+
+/* Where a call pushes nothing, a function that has not moved the stack pointer shares it with its
+ * caller. Only a leap then shows that the function has gone. */
+static void settle_in_place(JrShadow *shadow, JrFlow *flow, uint64_t sp)
+{
+    bool returned;
+    if (settle(shadow, flow, &(JrTransfer){.sp = sp}, &returned) || shadow->link_size)
+        pop_level(shadow, flow->stack, sp, 0);
+}
+
+static JrKin compare(const JrShadow *shadow, uint32_t a, uint32_t b)
+{
+    if (a == b)
+        return JR_KIN_SAME;
+    return a && b ? shadow->listener.compare(shadow->listener.context, a, b) : JR_KIN_DISTINCT;
+}
+
+static void replace(JrShadow *shadow, JrStack *stack, uint32_t function, bool is_call)
+{
+    uint32_t old = stack->top->code;
+    stack->top->code = function;
+    shadow->listener.replaced(shadow->listener.context, stack, old, is_call);
+}
+
+/* Control has come to `place` other than by a call or its return. */
+static void arrive(JrShadow *shadow, JrFlow *flow, uint64_t sp, JrCodePlace place)
+{
+    JrStack *stack = flow->stack;
+    JrFrame *top = stack->top;
+    bool empty = top == stack->frames;
+    bool is_call = place.at != JR_AT_INSIDE;
+    JrKin kin = compare(shadow, top->code, place.function);
+    if (!place.function || kin == JR_KIN_SAME)
+        return;
+    uint64_t base = sp + shadow->link_size;
+    bool is_tail = base == top->base || (top->base == ROOT_BASE && place.at == JR_AT_ENTRY);
+    if (place.at == JR_AT_OPAQUE && !empty && (top->code || !is_tail))
+        return;
+    if (top->kind == JR_FRAME_JUMPED && can_pop(stack) && place.at != JR_AT_ENTRY &&
+        compare(shadow, top[-1].code, place.function) == JR_KIN_SAME) {
+        pop(shadow, stack);
+    } else if (top->kind != JR_FRAME_LOGICAL && !empty && (is_tail || kin == JR_KIN_UNSURE)) {
+        replace(shadow, stack, place.function, is_call || !top->code);
+    } else if (kin != JR_KIN_UNSURE) {
+        if (empty && !stack->is_fibre)
+            base = ROOT_BASE;
+        else if (base > top->base && can_pop(stack))
+            base = top->base;
+        push(shadow, flow,
+             &(JrFrame){.base = base, .code = place.function, .kind = JR_FRAME_JUMPED}, is_call);
+    }
+}
+
+void jr_shadow_call(JrShadow *shadow, JrFlow *flow, uint64_t sp, uint64_t return_address,
+                    uint32_t function)
+{
+    uint64_t base = sp + shadow->link_size;
+    settle_in_place(shadow, flow, base);
+    push(shadow, flow, &(JrFrame){.base = base, .return_address = return_address, .code = function},
+         true);
+}
+
+void jr_shadow_return(JrShadow *shadow, JrFlow *flow, uint64_t sp, uint64_t target,
+                      JrCodePlace place)
+{
+    bool returned;
+    bool leapt =
+        settle(shadow, flow, &(JrTransfer){sp, target, place.at == JR_AT_ENTRY}, &returned);
+    JrStack *stack = flow->stack;
+    if (returned || pop_level(shadow, stack, sp, target))
+        return;
+    /* A callee may return with more on the stack than it found. */
+    if (!leapt && can_pop(stack) && target && stack->top->return_address == target)
+        pop(shadow, stack);
+    else
+        arrive(shadow, flow, sp, place);
+}
+
+void jr_shadow_jump(JrShadow *shadow, JrFlow *flow, uint64_t sp, uint64_t target, JrCodePlace place)
+{
+    bool returned;
+    bool leapt =
+        settle(shadow, flow, &(JrTransfer){sp, target, place.at == JR_AT_ENTRY}, &returned);
+    JrStack *stack = flow->stack;
+    bool level_ends = shadow->link_size || stack->top->return_address == target ||
+                      (leapt && place.at != JR_AT_ENTRY);
+    if (!returned && !(level_ends && pop_level(shadow, stack, sp, target)))
+        arrive(shadow, flow, sp, place);
+}
+
+void jr_shadow_signal(JrShadow *shadow, JrFlow *flow, const JrSignal *signal)
+{
+    if (flow->pivot_from)
+        settle_in_place(shadow, flow, signal->interrupted_sp);
+    JrStack *stack = flow->stack;
+    if (signal->alternate_high && !stack->alternate) {
+        stack->alternate = (size_t)(stack->top - stack->frames) + 1;
+        if (stack->is_fibre)
+            stack->low = signal->interrupted_sp;
+        stack->alternate_low = signal->alternate_low;
+        stack->alternate_high = signal->alternate_high;
+    }
+    push(shadow, flow,
+         &(JrFrame){.base = signal->sp + shadow->link_size,
+                    .return_address = signal->return_address,
+                    .code = signal->handler},
+         true);
+}
+
+bool jr_shadow_enter_logical(JrShadow *shadow, JrFlow *flow, uint64_t sp, uint32_t function)
+{
+    settle_in_place(shadow, flow, sp);
+    const JrFrame *top = flow->stack->top;
+    return push(shadow, flow,
+                &(JrFrame){.base = can_pop(flow->stack) ? top->base : sp + sizeof sp,
+                           .return_address = LOGICAL_BIT | function,
+                           .code = top->code,
+                           .kind = JR_FRAME_LOGICAL},
+                true);
+}
+
+bool jr_shadow_leave_logical(JrShadow *shadow, JrFlow *flow, uint64_t sp)
+{
+    settle_in_place(shadow, flow, sp);
+    JrStack *stack = flow->stack;
+    /* Jump-threaded code may have moved on to other functions since it entered the frame. */
+    const JrFrame *logical = stack->top;
+    while (logical->kind == JR_FRAME_JUMPED)
+        logical--;
+    if (logical->kind != JR_FRAME_LOGICAL)
+        return false;
+    JrFrame running = *stack->top;
+    while (stack->top >= logical)
+        pop(shadow, stack);
+    if (running.kind == JR_FRAME_JUMPED)
+        arrive(shadow, flow, running.base - shadow->link_size,
+               (JrCodePlace){running.code, JR_AT_INSIDE});
+    return true;
+}

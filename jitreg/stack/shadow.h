@@ -1,0 +1,190 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The shadow stack: control transfers go in, and well-nested entries and exits come out.
+ *
+ * Each machine stack has a shadow stack of its own, and stack pointers are compared only within
+ * one. docs/design.md gives the rules. Nothing here reads guest memory, and no sequence of
+ * transfers can break the nesting. When memory or a limit runs out, calls go untracked. */
+#ifndef JITREG_STACK_SHADOW_H
+#define JITREG_STACK_SHADOW_H
+
+#include <stdint.h>
+
+#include "jitreg/base/alloc.h"
+
+enum {
+    JR_SHADOW_DEPTH_MAX = 1 << 23,
+    JR_SHADOW_FIBRES_MAX = 1 << 16, /* past it, the half that ran longest ago is dropped */
+};
+
+typedef enum {
+    JR_FRAME_CALLED,
+    JR_FRAME_JUMPED, /* entered by a jump from a function whose own frame is still there */
+    JR_FRAME_LOGICAL,
+} JrFrameKind;
+
+typedef struct {
+    uint64_t base;           /* the stack pointer before the call, and after the return */
+    uint64_t return_address; /* 0 if unknown; a logical frame keeps its function here */
+    uint32_t code;           /* the function whose instructions run; 0 in a linker stub */
+    uint8_t kind;            /* JrFrameKind */
+    /* The rest belongs to the listener. */
+    uint8_t marks;
+    uint32_t shown;
+    uint32_t level;
+    uint64_t time;
+    uint64_t data;
+} JrFrame;
+
+typedef struct JrFlow JrFlow;
+
+typedef struct {
+    JrFrame *top;       /* frames[0] is a sentinel, all zeros but for its base */
+    JrFrame *quick_end; /* calls may take the quick way while `top` is below it */
+    JrFrame *frames;
+    size_t capacity;
+    uint64_t low;  /* a thread's own stack: its bounds. A fibre: where it was left... */
+    uint64_t high; /* ...and its outermost frame's base */
+    bool is_fibre;
+    JrFlow *user;      /* the thread that is on it, if any */
+    uint64_t last_run; /* orders fibres by when they were left */
+    size_t alternate;  /* index of the first frame on a signal stack, or 0 */
+    uint64_t alternate_low;
+    uint64_t alternate_high;
+    void *data; /* the listener's */
+} JrStack;
+
+/* One thread's place. */
+struct JrFlow {
+    JrStack *stack;
+    JrStack *own;
+    uint64_t pivot_from; /* the stack pointer before a load that is not yet explained, or 0 */
+};
+
+typedef enum {
+    JR_AT_ENTRY,   /* a function's first instruction */
+    JR_AT_INSIDE,  /* a later one */
+    JR_AT_UNKNOWN, /* generated code without a name, so that its bounds are unknown */
+    JR_AT_OPAQUE,  /* other code with unknown bounds; a jump to it is no transition */
+} JrAt;
+
+/* What lies at an address. Function 0 is a linker stub, which leaves no trace. */
+typedef struct {
+    uint32_t function;
+    uint32_t at; /* JrAt */
+} JrCodePlace;
+
+typedef enum {
+    JR_KIN_DISTINCT,
+    JR_KIN_SAME,
+    JR_KIN_UNSURE, /* both lack names, which may yet come and show them to be one */
+} JrKin;
+
+typedef struct {
+    /* `stack->top` was pushed. If not `is_call`, control came to the middle of its function. */
+    void (*entered)(void *context, JrStack *stack, bool is_call);
+    /* `stack->top` is about to be popped. */
+    void (*leaving)(void *context, JrStack *stack);
+    /* A tail call has changed `stack->top->code` from `old`. */
+    void (*replaced)(void *context, JrStack *stack, uint32_t old, bool is_call);
+    /* `flow->stack` has changed. */
+    void (*switched)(void *context, JrFlow *flow);
+    /* The stack is about to be freed with the frames that it has. No thread is on it. */
+    void (*dropping)(void *context, JrStack *stack);
+    /* Compares two different non-zero ids. */
+    JrKin (*compare)(void *context, uint32_t a, uint32_t b);
+    void *context;
+} JrShadowListener;
+
+/* Set the first three members and zero the rest. */
+typedef struct {
+    const JrAllocator *allocator;
+    JrShadowListener listener;
+    uint64_t link_size; /* bytes that a call pushes: 8 on amd64, 0 on arm64 */
+    JrStack **fibres;   /* sorted by `high` */
+    size_t fibre_count;
+    size_t fibre_capacity;
+    uint64_t switches;
+} JrShadow;
+
+/* Gives a thread an empty stack within [low, high]. False when memory runs out. */
+bool jr_shadow_start(JrShadow *shadow, JrFlow *flow, uint64_t low, uint64_t high);
+/* Drops the thread's own stack and the one that it is on. */
+void jr_shadow_end(JrShadow *shadow, JrFlow *flow);
+/* Drops the fibres that are left once all threads have ended. */
+void jr_shadow_free(JrShadow *shadow);
+
+/* Each `sp` is the stack pointer once the instruction is done. */
+void jr_shadow_call(JrShadow *shadow, JrFlow *flow, uint64_t sp, uint64_t return_address,
+                    uint32_t function);
+void jr_shadow_return(JrShadow *shadow, JrFlow *flow, uint64_t sp, uint64_t target,
+                      JrCodePlace place);
+/* Also for a thread's first instruction, and for the one after a signal handler's return. */
+void jr_shadow_jump(JrShadow *shadow, JrFlow *flow, uint64_t sp, uint64_t target,
+                    JrCodePlace place);
+
+/* The stack pointer was loaded from somewhere other than itself or the frame pointer. The next
+ * transfer shows whether that was an alloca, a longjmp or a change of stack. */
+void jr_shadow_pivot(JrFlow *flow, uint64_t old_sp, uint64_t new_sp);
+
+typedef struct {
+    uint64_t interrupted_sp;
+    uint64_t sp; /* in the handler */
+    uint64_t return_address;
+    uint32_t handler;
+    uint64_t alternate_low; /* the signal stack, if the handler is on it; else both 0 */
+    uint64_t alternate_high;
+} JrSignal;
+
+void jr_shadow_signal(JrShadow *shadow, JrFlow *flow, const JrSignal *signal);
+
+/* A logical frame lasts until it is left, or until the machine frame that entered it ends. Leaving
+ * is refused unless that machine frame is the innermost. */
+bool jr_shadow_enter_logical(JrShadow *shadow, JrFlow *flow, uint64_t sp, uint32_t function);
+bool jr_shadow_leave_logical(JrShadow *shadow, JrFlow *flow, uint64_t sp);
+
+static inline uint32_t jr_frame_function(const JrFrame *frame)
+{
+    return frame->kind == JR_FRAME_LOGICAL ? (uint32_t)frame->return_address : frame->code;
+}
+
+/* The common cases, which a caller may handle itself. If one of these tests holds, the transfer
+ * does no more than push a frame, pop a frame, or nothing at all. */
+static inline bool jr_stack_call_is_plain(const JrStack *stack, uint64_t sp)
+{
+    /* On amd64 `sp` is 8 below the new base, which must be lower than the caller's. */
+    return stack->top < stack->quick_end && sp + sizeof sp < stack->top->base;
+}
+
+static inline JrFrame *jr_stack_push_plain(JrStack *stack, uint64_t base, uint64_t return_address,
+                                           uint32_t function)
+{
+    JrFrame *frame = ++stack->top;
+    frame->base = base;
+    frame->return_address = return_address;
+    frame->code = function;
+    frame->kind = JR_FRAME_CALLED;
+    frame->marks = 0;
+    return frame;
+}
+
+static inline bool jr_stack_return_is_plain(const JrStack *stack, uint64_t sp, uint64_t target)
+{
+    return stack->top->base == sp && stack->top->return_address == target;
+}
+
+static inline bool jr_stack_jump_is_plain(const JrStack *stack, uint64_t sp, uint32_t function)
+{
+    return stack->top->code == function && sp < stack->top->base && stack->top < stack->quick_end;
+}
+
+/* For a jump that is not plain. `base` is `sp` plus the link size. If this holds, the jump does no
+ * more than replace the top frame's code. */
+static inline bool jr_stack_jump_is_tail_call(const JrStack *stack, uint64_t base, uint64_t target,
+                                              JrCodePlace place)
+{
+    const JrFrame *top = stack->top;
+    return top->base == base && place.at == JR_AT_ENTRY && place.function &&
+           top->kind == JR_FRAME_CALLED && top->return_address != target && top < stack->quick_end;
+}
+
+#endif
