@@ -17,3 +17,19 @@ $(in_place_tool): | $(tool)
 	$(AM_V_at)ln -sf ../../$(tool) $@
 
 tool_sources =
+tool_sources += jitreg/tool/backtrace.c
+tool_sources += jitreg/tool/clock.c
+tool_sources += jitreg/tool/file.c
+tool_sources += jitreg/tool/functions.c
+tool_sources += jitreg/tool/helpers.c
+tool_sources += jitreg/tool/instrument.c
+tool_sources += jitreg/tool/main.c
+tool_sources += jitreg/tool/mode_trace.c
+tool_sources += jitreg/tool/objects.c
+tool_sources += jitreg/tool/options.c
+tool_sources += jitreg/tool/output.c
+tool_sources += jitreg/tool/places.c
+tool_sources += jitreg/tool/process.c
+tool_sources += jitreg/tool/recorder.c
+tool_sources += jitreg/tool/requests.c
+tool_sources += jitreg/tool/threads.c

@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* What the tool needs to know about the processor. Each architecture's header defines:
+ *
+ *   ARCH_SP, ARCH_FP        offsets of the stack and frame pointers in the guest state
+ *   ARCH_LINK_SIZE          the bytes that a call pushes
+ *   ARCH_ELF_MACHINE
+ *   ARCH_STUB_SIZE          the bytes that arch_is_stub looks at
+ *   arch_ticks()            a fast counter that runs at a constant rate
+ *   arch_is_stub(code)      whether this is a linker's stub that only jumps on
+ *   arch_repeats(code, n)   whether Valgrind runs this instruction once for each repetition
+ *   arch_handler_return(t)  where a signal handler that is about to start will return to
+ */
+#ifndef JITREG_TOOL_ARCH_H
+#define JITREG_TOOL_ARCH_H
+
+#include "pub_tool_basics.h"
+
+#include "pub_tool_guest.h"
+#include "pub_tool_machine.h"
+
+#include "jitreg/base/bytes.h"
+#include "jitreg/core/glue.h"
+
+#if defined(VGA_amd64)
+#include "jitreg/tool/arch_amd64.h"
+#elif defined(VGA_arm64)
+#include "jitreg/tool/arch_arm64.h"
+#else
+#error "jitreg supports amd64 and arm64 only"
+#endif
+
+#endif

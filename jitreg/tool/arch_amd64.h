@@ -1,0 +1,55 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The amd64 part of arch.h. */
+#ifndef JITREG_TOOL_ARCH_AMD64_H
+#define JITREG_TOOL_ARCH_AMD64_H
+
+#include "pub_tool_basics.h"
+
+#include "pub_tool_guest.h"
+#include "pub_tool_machine.h"
+
+#include "jitreg/base/bytes.h"
+#include "jitreg/core/glue.h"
+
+enum {
+    ARCH_SP = offsetof(VexGuestArchState, guest_RSP),
+    ARCH_FP = offsetof(VexGuestArchState, guest_RBP),
+    ARCH_LINK_SIZE = 8,
+    ARCH_ELF_MACHINE = 62,
+    ARCH_STUB_SIZE = 8,
+};
+
+static inline uint64_t arch_ticks(void)
+{
+    return __builtin_ia32_rdtsc();
+}
+
+/* [endbr64] [bnd] jmp *offset(%rip) */
+static inline bool arch_is_stub(const uint8_t *code)
+{
+    code += jr_load32(code) == 0xFA1E0FF3 ? 4 : 0;
+    code += code[0] == 0xF2;
+    return code[0] == 0xFF && code[1] == 0x25;
+}
+
+/* A string instruction: prefixes that include rep or repne, then one opcode byte. */
+static inline bool arch_repeats(const uint8_t *code, size_t size)
+{
+    bool has_rep = false;
+    for (size_t i = 0; i + 1 < size; i++) {
+        bool other_prefix = (code[i] & 0xF0) == 0x40 || (code[i] & 0xFC) == 0x64;
+        if ((code[i] & 0xFE) == 0xF2)
+            has_rep = true;
+        else if (!other_prefix)
+            return false;
+    }
+    return has_rep && code[size - 1] >= 0xA4 && code[size - 1] <= 0xAF;
+}
+
+static inline Addr arch_handler_return(ThreadId tid)
+{
+    Addr address = 0;
+    return jr_core_read_guest(&address, VG_(get_SP)(tid), sizeof address) ? address : 0;
+}
+
+#endif

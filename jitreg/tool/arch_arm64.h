@@ -1,0 +1,54 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The arm64 part of arch.h. */
+#ifndef JITREG_TOOL_ARCH_ARM64_H
+#define JITREG_TOOL_ARCH_ARM64_H
+
+#ifdef VGA_arm64
+
+#include "pub_tool_basics.h"
+
+#include "pub_tool_guest.h"
+#include "pub_tool_machine.h"
+
+#include "jitreg/base/bytes.h"
+
+enum {
+    ARCH_SP = offsetof(VexGuestArchState, guest_XSP),
+    ARCH_FP = offsetof(VexGuestArchState, guest_X29),
+    ARCH_LINK_SIZE = 0,
+    ARCH_ELF_MACHINE = 183,
+    ARCH_STUB_SIZE = 12,
+};
+
+static inline uint64_t arch_ticks(void)
+{
+    uint64_t ticks;
+    __asm__ volatile("mrs %0, cntvct_el0" : "=r"(ticks));
+    return ticks;
+}
+
+/* [bti c] adrp x16, page; ldr x17, [x16, offset] */
+static inline bool arch_is_stub(const uint8_t *code)
+{
+    code += jr_load32(code) == 0xD503245F ? 4 : 0;
+    return (jr_load32(code) & 0x9F00001F) == 0x90000010 &&
+           (jr_load32(code + 4) & 0xFFC003FF) == 0xF9400211;
+}
+
+static inline bool arch_repeats(const uint8_t *code, size_t size)
+{
+    (void)code;
+    (void)size;
+    return false;
+}
+
+static inline Addr arch_handler_return(ThreadId tid)
+{
+    Addr address = 0;
+    VG_(get_shadow_regs_area)
+    (tid, (UChar *)&address, 0, offsetof(VexGuestArchState, guest_X30), sizeof address);
+    return address;
+}
+
+#endif
+#endif

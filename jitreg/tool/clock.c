@@ -1,0 +1,104 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The trace's clock. A system call for the time costs 40 times as much as reading the ticks. */
+#include "jitreg/tool/clock.h"
+
+#include "pub_tool_vki.h"
+
+#include "pub_tool_libcproc.h"
+
+#include "jitreg/tool/options.h"
+
+enum {
+    CALIBRATION_LEAST_NS = 2000000
+};
+
+typedef struct {
+    uint64_t ticks;
+    uint64_t nanoseconds;
+} Reading;
+
+Clock trace_clock;
+
+static Reading first_reading;
+static bool running;
+static uint64_t held_ticks; /* what has passed, while the clock is held */
+static uint64_t start_time;
+
+static uint64_t system_time(vki_clockid_t id)
+{
+    struct vki_timespec now;
+    VG_(clock_gettime)(&now, id);
+    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+}
+
+/* The tightest of several tries, as any one may be interrupted. */
+static Reading read_both(void)
+{
+    Reading best = {0, 0};
+    uint64_t least = UINT64_MAX;
+    for (int i = 0; i < 5; i++) {
+        uint64_t before = arch_ticks();
+        uint64_t nanoseconds = system_time(VKI_CLOCK_MONOTONIC);
+        uint64_t spread = arch_ticks() - before;
+        if (spread < least) {
+            least = spread;
+            best = (Reading){before + spread / 2, nanoseconds};
+        }
+    }
+    return best;
+}
+
+void clock_begin_calibration(void)
+{
+    first_reading = read_both();
+}
+
+void clock_finish_calibration(void)
+{
+    Reading now;
+    do
+        now = read_both();
+    while (now.nanoseconds - first_reading.nanoseconds < CALIBRATION_LEAST_NS);
+    double rate = (double)(now.nanoseconds - first_reading.nanoseconds) /
+                  (double)(now.ticks - first_reading.ticks);
+    trace_clock.scale = (uint64_t)(rate * 0x1p32);
+    clock_set(trace_clock.instructions);
+}
+
+void clock_set(uint64_t time)
+{
+    trace_clock.instructions = time;
+    held_ticks =
+        trace_clock.scale ? (uint64_t)((double)time * 0x1p32 / (double)trace_clock.scale) : 0;
+    running = false;
+    start_time = system_time(VKI_CLOCK_REALTIME);
+}
+
+bool clock_hold(void)
+{
+    bool was_running = running;
+    if (running)
+        held_ticks = arch_ticks() - trace_clock.origin;
+    running = false;
+    return was_running;
+}
+
+void clock_release(void)
+{
+    if (!running)
+        trace_clock.origin = arch_ticks() - held_ticks;
+    running = true;
+}
+
+uint64_t clock_now(void)
+{
+    if (options.clock == JR_CLOCK_INSTR || !trace_clock.scale)
+        return trace_clock.instructions;
+    return running ? clock_running_time()
+                   : (uint64_t)((unsigned __int128)held_ticks * trace_clock.scale >> 32);
+}
+
+uint64_t clock_start_time(void)
+{
+    return start_time;
+}

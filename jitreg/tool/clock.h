@@ -1,0 +1,40 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The trace's clock: guest instructions, or nanoseconds less Valgrind's own work. */
+#ifndef JITREG_TOOL_CLOCK_H
+#define JITREG_TOOL_CLOCK_H
+
+#include "jitreg/tool/arch.h"
+
+typedef struct {
+    uint64_t instructions; /* generated code adds to this */
+    uint64_t origin;       /* the tick at which a running clock would have read 0 */
+    uint64_t scale;        /* nanoseconds in 2^32 ticks */
+} Clock;
+
+extern Clock trace_clock;
+
+/* Call the first as early as possible, and the second before the clock first runs. The time that
+ * Valgrind takes to start up lies between them, and gives the rate of the ticks. */
+void clock_begin_calibration(void);
+void clock_finish_calibration(void);
+
+/* Sets both clocks, which start out held. */
+void clock_set(uint64_t time);
+
+/* Holding and releasing do not nest. clock_hold says whether the clock was running. */
+bool clock_hold(void);
+void clock_release(void);
+
+uint64_t clock_now(void);
+
+/* The calendar time, in nanoseconds since 1970, at the last clock_set. */
+uint64_t clock_start_time(void);
+
+/* clock_now under --clock=time, for when guest code is running. */
+static inline uint64_t clock_running_time(void)
+{
+    return (uint64_t)((unsigned __int128)(arch_ticks() - trace_clock.origin) * trace_clock.scale >>
+                      32);
+}
+
+#endif

@@ -1,0 +1,232 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The functions that the trace knows, by id. */
+#include "jitreg/tool/functions.h"
+
+#include "pub_tool_debuginfo.h"
+#include "pub_tool_libcassert.h"
+#include "pub_tool_libcbase.h"
+#include "pub_tool_libcprint.h"
+#include "pub_tool_mallocfree.h"
+#include "pub_tool_oset.h"
+
+#include "jitreg/base/strings.h"
+#include "jitreg/base/text.h"
+#include "jitreg/core/glue.h"
+#include "jitreg/tool/file.h"
+#include "jitreg/tool/options.h"
+
+typedef struct {
+    Addr address;
+    UInt function;
+} Unnamed;
+
+Function *functions;
+
+static size_t capacity;
+static UInt first;
+static UInt last;
+static UInt path_base;
+static JrStrings names;
+static JrStrings paths;
+static JrMap by_identity;
+static OSet *unnamed;
+
+void functions_start(UInt last_function, UInt last_path)
+{
+    last = last_function;
+    first = last + 1;
+    path_base = last_path;
+    Bool reserved = JR_RESERVE(&jr_core_allocator, functions, capacity, first);
+    tl_assert(reserved);
+    unnamed = VG_(OSetGen_Create)(0, NULL, VG_(malloc), "jitreg.unnamed", VG_(free));
+}
+
+UInt functions_last(void)
+{
+    return last;
+}
+
+UInt functions_last_path(void)
+{
+    return path_base + (UInt)paths.count;
+}
+
+const HChar *functions_name(UInt function)
+{
+    return jr_strings_text(&names, functions[function].name);
+}
+
+const HChar *functions_path(UInt path)
+{
+    return path ? jr_strings_text(&paths, path - path_base) : NULL;
+}
+
+const HChar *functions_escape(const HChar *text)
+{
+    static HChar *escaped;
+    static size_t room;
+    size_t size = VG_(strlen)(text);
+    if (!JR_RESERVE(&jr_core_allocator, escaped, room, 4 * size + 1))
+        return "";
+    jr_text_escape(escaped, text, size);
+    return escaped;
+}
+
+static void write_path(UInt id)
+{
+    file_note(&(JrFields){JR_RECORD_PATH, 1, {id}, {functions_path(id)}});
+}
+
+static void write_function(UInt id)
+{
+    const Function *f = &functions[id];
+    file_note(&(JrFields){JR_RECORD_FUNCTION,
+                          6,
+                          {id, f->flags, f->address, f->object, f->file, f->line},
+                          {functions_name(id)}});
+}
+
+void functions_write_all(void)
+{
+    for (UInt id = path_base + 1; id <= functions_last_path(); id++)
+        write_path(id);
+    for (UInt id = first; id <= last; id++)
+        write_function(id);
+}
+
+UInt functions_find_path(const HChar *path)
+{
+    const HChar *text = functions_escape(path);
+    size_t known = paths.count;
+    if (functions_last_path() >= JR_FUNCTIONS_MAX)
+        return 0;
+    UInt id = path_base + jr_strings_add(&paths, &jr_core_allocator, text, VG_(strlen)(text));
+    if (paths.count > known)
+        write_path(id);
+    return id;
+}
+
+UInt functions_source(Addr address, UInt *line)
+{
+    const HChar *file = NULL;
+    const HChar *directory = NULL;
+    if (!VG_(get_filename_linenum)(VG_(current_DiEpoch)(), address, &file, &directory, line)) {
+        *line = 0;
+        return 0;
+    }
+    if (file[0] == '/' || !directory[0])
+        return functions_find_path(file);
+    HChar *path = VG_(malloc)("jitreg.path", VG_(strlen)(directory) + VG_(strlen)(file) + 2);
+    VG_(sprintf)(path, "%s/%s", directory, file);
+    UInt id = functions_find_path(path);
+    VG_(free)(path);
+    return id;
+}
+
+static UInt intern(const HChar *name)
+{
+    return jr_strings_add(&names, &jr_core_allocator, name, VG_(strlen)(name));
+}
+
+static uint64_t identity(UInt name, UInt object, UInt flags)
+{
+    return (uint64_t)name << 32 | object << 4 | flags;
+}
+
+/* Completes a function whose name, object, flags and address are set. */
+static void publish(UInt id)
+{
+    Function *f = &functions[id];
+    if (f->address && !(f->flags & JR_FUNCTION_UNNAMED))
+        f->file = functions_source(f->address, &f->line);
+    f->patterns = (UChar)options_match(functions_name(id), functions_path(f->object));
+    write_function(id);
+}
+
+/* Past the limit all new functions share the last id. */
+static UInt add(UInt name, UInt object, UInt flags, Addr address)
+{
+    if (last == JR_FUNCTIONS_MAX - 1)
+        return last;
+    Bool reserved = JR_RESERVE(&jr_core_allocator, functions, capacity, (size_t)last + 2);
+    tl_assert(reserved);
+    last++;
+    functions[last] = (Function){address, name, object, .same_as = last, .flags = (UChar)flags};
+    if (last == JR_FUNCTIONS_MAX - 1)
+        functions[last] = (Function){.name = intern("<too many functions>"),
+                                     .same_as = last,
+                                     .flags = JR_FUNCTION_SYNTHETIC};
+    publish(last);
+    return last;
+}
+
+UInt functions_find(const HChar *name, UInt object, UInt flags, Addr address)
+{
+    UInt name_id = intern(name);
+    UInt id = (UInt)jr_map_get(&by_identity, identity(name_id, object, flags));
+    if (!id) {
+        id = add(name_id, object, flags, address);
+        jr_map_put(&by_identity, &jr_core_allocator, identity(name_id, object, flags), id);
+    }
+    return id;
+}
+
+UInt functions_find_unnamed(Addr address, UInt object)
+{
+    Unnamed *node = VG_(OSetGen_Lookup)(unnamed, &address);
+    if (!node) {
+        HChar name[24];
+        VG_(sprintf)(name, "0x%lx", address);
+        node = VG_(OSetGen_AllocNode)(unnamed, sizeof *node);
+        node->address = address;
+        node->function = add(intern(name), object, JR_FUNCTION_JIT | JR_FUNCTION_UNNAMED, address);
+        VG_(OSetGen_Insert)(unnamed, node);
+    }
+    return node->function;
+}
+
+/* Takes the lowest unnamed function in the range out of the set; 0 if there is none. */
+static UInt take_unnamed(Addr start, Addr end)
+{
+    VG_(OSetGen_ResetIterAt)(unnamed, &start);
+    Unnamed *node = VG_(OSetGen_Next)(unnamed);
+    if (!node || node->address >= end)
+        return 0;
+    UInt id = node->function;
+    VG_(OSetGen_FreeNode)(unnamed, VG_(OSetGen_Remove)(unnamed, &node->address));
+    return id;
+}
+
+void functions_forget_unnamed(Addr start, Addr end)
+{
+    while (take_unnamed(start, end))
+        continue;
+}
+
+void functions_name_late(Addr start, Addr end, const HChar *name)
+{
+    UInt name_id = 0;
+    for (UInt id; (id = take_unnamed(start, end));) {
+        Function *f = &functions[id];
+        if (f->flags & JR_FUNCTION_SYNTHETIC)
+            continue;
+        name_id = name_id ? name_id : intern(name);
+        f->name = name_id;
+        f->flags = JR_FUNCTION_JIT;
+        uint64_t key = identity(f->name, f->object, f->flags);
+        if (!jr_map_get(&by_identity, key))
+            jr_map_put(&by_identity, &jr_core_allocator, key, id);
+        f->same_as = (UInt)jr_map_get(&by_identity, key);
+        publish(id);
+    }
+}
+
+JrKin functions_compare(void *context, uint32_t a, uint32_t b)
+{
+    (void)context;
+    const UInt nameless = JR_FUNCTION_JIT | JR_FUNCTION_UNNAMED;
+    if (functions[a].same_as == functions[b].same_as)
+        return JR_KIN_SAME;
+    return functions[a].flags == nameless && functions[b].flags == nameless ? JR_KIN_UNSURE
+                                                                            : JR_KIN_DISTINCT;
+}

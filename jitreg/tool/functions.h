@@ -1,0 +1,56 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The functions that the trace knows, by id. Code with one name in one object is one function. */
+#ifndef JITREG_TOOL_FUNCTIONS_H
+#define JITREG_TOOL_FUNCTIONS_H
+
+#include "pub_tool_basics.h"
+
+#include "jitreg/stack/shadow.h"
+
+typedef struct {
+    Addr address;
+    UInt name;   /* for functions_name */
+    UInt object; /* a path id, or 0 */
+    UInt file;   /* likewise */
+    UInt line;
+    UInt same_as;   /* itself, unless a late name showed it to be an earlier function */
+    UChar flags;    /* JR_FUNCTION_* */
+    UChar patterns; /* as from options_match */
+} Function;
+
+/* Indexed by id. It moves when a function is added. */
+extern Function *functions;
+
+/* Ids up to these belong to the program that ran before an exec. Call it first. */
+void functions_start(UInt last_function, UInt last_path);
+
+/* The id of the function with this escaped name, made if it is new. The source position is taken
+ * from `address`, unless that is 0. */
+UInt functions_find(const HChar *name, UInt object, UInt flags, Addr address);
+
+/* A function for generated code that has no name yet. It is one for each address, until a name
+ * comes or the range is forgotten. */
+UInt functions_find_unnamed(Addr address, UInt object);
+void functions_name_late(Addr start, Addr end, const HChar *name);
+void functions_forget_unnamed(Addr start, Addr end);
+
+const HChar *functions_name(UInt function);
+JrKin functions_compare(void *context, uint32_t a, uint32_t b);
+
+/* Paths are escaped here. */
+UInt functions_find_path(const HChar *path);
+const HChar *functions_path(UInt path);
+
+/* Escapes into a buffer that the next call reuses. */
+const HChar *functions_escape(const HChar *text);
+
+/* The source file's path id and the line at `address` now; 0 for both if unknown. */
+UInt functions_source(Addr address, UInt *line);
+
+/* Writes every path and function to a newly opened file. Later ones follow by themselves. */
+void functions_write_all(void);
+
+UInt functions_last(void);
+UInt functions_last_path(void);
+
+#endif

@@ -1,0 +1,235 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Adds the helpers to a block, only where control can leave its function. */
+#include "jitreg/tool/instrument.h"
+
+#include "pub_tool_libcassert.h"
+#include "pub_tool_options.h"
+
+#include "jitreg/tool/clock.h"
+#include "jitreg/tool/places.h"
+
+/* In code without names, a direct jump shorter than this is taken to stay in its function. */
+enum {
+    NEAR_JUMP = 4096
+};
+
+typedef struct {
+    IRSB *out;
+    Region region;  /* of the current instruction */
+    Addr address;   /* of the current instruction */
+    Addr following; /* of the one after it */
+    UWord uncounted;
+    Bool repeats;   /* the current instruction counts only when control leaves it */
+    IRExpr *sp;     /* the stack pointer's latest value in this block, if it was set */
+    Bool *is_local; /* for each temporary: whether it derives from the stack or frame pointer */
+} Block;
+
+static const Helpers *helpers;
+static Bool counting;
+
+void instrument_start(const Helpers *chosen, Bool counts)
+{
+    helpers = chosen;
+    counting = counts;
+    /* Chasing would hide direct calls, and count instructions that were only speculated. */
+    VG_(clo_vex_control).guest_chase = False;
+}
+
+static IRExpr *word(UWord value)
+{
+    return IRExpr_Const(IRConst_U64(value));
+}
+
+static IRExpr *assign(Block *block, IRType type, IRExpr *value)
+{
+    IRTemp temporary = newIRTemp(block->out->tyenv, type);
+    addStmtToIRSB(block->out, IRStmt_WrTmp(temporary, value));
+    return IRExpr_RdTmp(temporary);
+}
+
+static IRExpr *stack_pointer(Block *block)
+{
+    return block->sp ? block->sp : assign(block, Ity_I64, IRExpr_Get(ARCH_SP, Ity_I64));
+}
+
+static void add_helper(Block *block, const HChar *name, void *function, IRExpr **args,
+                       IRExpr *guard)
+{
+    IRDirty *call = unsafeIRDirty_0_N(0, name, VG_(fnptr_to_fnentry)(function), args);
+    if (guard)
+        call->guard = guard;
+    addStmtToIRSB(block->out, IRStmt_Dirty(call));
+}
+
+static void add_to_clock(Block *block, IRExpr *amount)
+{
+    IRExpr *counter = word((UWord)&trace_clock.instructions);
+    IRExpr *old = assign(block, Ity_I64, IRExpr_Load(Iend_LE, Ity_I64, counter));
+    IRExpr *sum = assign(block, Ity_I64, IRExpr_Binop(Iop_Add64, old, amount));
+    addStmtToIRSB(block->out, IRStmt_Store(Iend_LE, counter, sum));
+}
+
+static void count_so_far(Block *block)
+{
+    if (counting && block->uncounted)
+        add_to_clock(block, word(block->uncounted));
+    block->uncounted = 0;
+}
+
+static Bool may_leave_function(const Block *block, Addr target, Bool is_conditional)
+{
+    const Region *from = &block->region;
+    if (target >= from->start && target < from->end)
+        return False;
+    Region to = places_region(target);
+    if (from->kind == REGION_UNNAMED && to.kind == REGION_UNNAMED)
+        return !is_conditional && target - block->address + NEAR_JUMP > (Addr)2 * NEAR_JUMP;
+    Bool no_transition = to.kind == REGION_STUB || to.kind == REGION_OPAQUE;
+    return !(no_transition && places_is_fixed(block->address, target));
+}
+
+static void add_direct_jump(Block *block, Addr target, IRExpr *guard, Bool is_conditional)
+{
+    if (may_leave_function(block, target, is_conditional))
+        add_helper(block, "jump", helpers->jump, mkIRExprVec_2(stack_pointer(block), word(target)),
+                   guard);
+}
+
+static void add_indirect_jump(Block *block, IRExpr *target)
+{
+    IRExpr *leaves = NULL;
+    const Region *region = &block->region;
+    if (region->end > region->start) {
+        IRExpr *offset =
+            assign(block, Ity_I64, IRExpr_Binop(Iop_Sub64, target, word(region->start)));
+        leaves = assign(block, Ity_I1,
+                        IRExpr_Binop(Iop_CmpLE64U, word(region->end - region->start), offset));
+    }
+    add_helper(block, "jump", helpers->jump, mkIRExprVec_2(stack_pointer(block), target), leaves);
+}
+
+static void add_call(Block *block, IRExpr *target)
+{
+    Addr known = target->tag == Iex_Const ? target->Iex.Const.con->Ico.U64 : 0;
+    /* A call of the next instruction only fetches its address, unless a function starts there. */
+    if (known == block->following && !may_leave_function(block, known, True)) {
+        count_so_far(block);
+        return;
+    }
+    Bool is_fixed = known && places_is_fixed(block->address, known);
+    add_helper(block, "call", is_fixed ? (void *)helpers->call_known : (void *)helpers->call,
+               mkIRExprVec_4(stack_pointer(block), word(block->following),
+                             is_fixed ? word(places_find(known).function) : target,
+                             word(block->uncounted)),
+               NULL);
+}
+
+static void on_instruction(Block *block, const IRStmt *mark)
+{
+    Addr address = mark->Ist.IMark.addr;
+    block->uncounted += block->repeats && address != block->address;
+    if (!block->address) {
+        block->region = places_region(address);
+    } else if (address != block->address &&
+               (address < block->region.start || address >= block->region.end)) {
+        /* Code may run on into the next function without a jump. */
+        Region next = places_region(address);
+        Bool is_function = next.kind != REGION_STUB && next.kind != REGION_OPAQUE;
+        if (is_function && !(next.kind == REGION_UNNAMED && block->region.kind == next.kind)) {
+            count_so_far(block);
+            add_helper(block, "jump", helpers->jump,
+                       mkIRExprVec_2(stack_pointer(block), word(address)), NULL);
+        }
+        block->region = next;
+    }
+    block->address = address;
+    block->following = address + mark->Ist.IMark.len;
+    block->repeats = counting && mark->Ist.IMark.len &&
+                     arch_repeats((const uint8_t *)address, mark->Ist.IMark.len);
+    block->uncounted += !block->repeats;
+}
+
+static Bool is_local(const Block *block, const IRExpr *value)
+{
+    if (value->tag == Iex_Get)
+        return value->Iex.Get.offset == ARCH_SP || value->Iex.Get.offset == ARCH_FP;
+    if (value->tag == Iex_RdTmp)
+        return block->is_local[value->Iex.RdTmp.tmp];
+    if (value->tag != Iex_Binop)
+        return False;
+    IROp op = value->Iex.Binop.op;
+    const IRExpr *left = value->Iex.Binop.arg1;
+    return (op == Iop_Add64 || op == Iop_Sub64 || op == Iop_And64) && left->tag == Iex_RdTmp &&
+           block->is_local[left->Iex.RdTmp.tmp];
+}
+
+static void on_stack_pointer(Block *block, IRExpr *value)
+{
+    if (!is_local(block, value))
+        add_helper(block, "pivot", helper_pivot, mkIRExprVec_2(stack_pointer(block), value), NULL);
+    if (value->tag == Iex_RdTmp)
+        block->is_local[value->Iex.RdTmp.tmp] = True;
+    block->sp = value;
+}
+
+static void on_side_exit(Block *block, const IRStmt *exit)
+{
+    Addr target = exit->Ist.Exit.dst->Ico.U64;
+    IRExpr *guard = exit->Ist.Exit.guard;
+    /* The others are rare: faults, and the check for code that has changed. */
+    if (exit->Ist.Exit.jk != Ijk_Boring || !block->address)
+        return;
+    count_so_far(block);
+    if (block->repeats && target != block->address)
+        add_to_clock(block, assign(block, Ity_I64, IRExpr_Unop(Iop_1Uto64, guard)));
+    add_direct_jump(block, target, guard, True);
+}
+
+static void on_end(Block *block, IRExpr *target, IRJumpKind kind, Bool is_conditional)
+{
+    Bool is_direct = target->tag == Iex_Const;
+    Addr known = is_direct ? target->Iex.Const.con->Ico.U64 : 0;
+    block->uncounted += block->repeats && known != block->address;
+    if (kind == Ijk_Call || kind == Ijk_NoRedir) {
+        add_call(block, target);
+    } else if (kind == Ijk_Ret) {
+        add_helper(block, "ret", helpers->ret,
+                   mkIRExprVec_3(stack_pointer(block), target, word(block->uncounted)), NULL);
+    } else {
+        count_so_far(block);
+        if (kind == Ijk_Boring && is_direct)
+            add_direct_jump(block, known, NULL, is_conditional);
+        else if (kind == Ijk_Boring)
+            add_indirect_jump(block, target);
+    }
+}
+
+IRSB *instrument_block(VgCallbackClosure *closure, IRSB *in, const VexGuestLayout *layout,
+                       const VexGuestExtents *extents, const VexArchInfo *host, IRType guest_word,
+                       IRType host_word)
+{
+    (void)closure, (void)layout, (void)extents, (void)host, (void)guest_word, (void)host_word;
+    SizeT temporaries = (SizeT)in->tyenv->types_used + 1;
+    Block block = {.out = deepCopyIRSBExceptStmts(in), .is_local = LibVEX_Alloc(temporaries)};
+    jr_zero(block.is_local, temporaries);
+    Bool is_conditional = False;
+    for (Int i = 0; i < in->stmts_used; i++) {
+        IRStmt *statement = in->stmts[i];
+        if (statement->tag == Ist_IMark) {
+            on_instruction(&block, statement);
+            is_conditional = False;
+        } else if (statement->tag == Ist_WrTmp) {
+            block.is_local[statement->Ist.WrTmp.tmp] = is_local(&block, statement->Ist.WrTmp.data);
+        } else if (statement->tag == Ist_Put && statement->Ist.Put.offset == ARCH_SP &&
+                   typeOfIRExpr(in->tyenv, statement->Ist.Put.data) == Ity_I64) {
+            on_stack_pointer(&block, statement->Ist.Put.data);
+        } else if (statement->tag == Ist_Exit) {
+            on_side_exit(&block, statement);
+            is_conditional |= statement->Ist.Exit.jk == Ijk_Boring;
+        }
+        addStmtToIRSB(block.out, statement);
+    }
+    if (block.address)
+        on_end(&block, in->next, in->jumpkind, is_conditional);
+    return block.out;
+}

@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Adds the helpers to a block, only where control can leave its function. */
+#ifndef JITREG_TOOL_INSTRUMENT_H
+#define JITREG_TOOL_INSTRUMENT_H
+
+#include "pub_tool_basics.h"
+
+#include "pub_tool_tooliface.h"
+
+#include "jitreg/tool/helpers.h"
+
+/* `counts`: whether instructions are counted too. */
+void instrument_start(const Helpers *chosen, Bool counts);
+
+IRSB *instrument_block(VgCallbackClosure *closure, IRSB *in, const VexGuestLayout *layout,
+                       const VexGuestExtents *extents, const VexArchInfo *host, IRType guest_word,
+                       IRType host_word);
+
+#endif

@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* valgrind --tool=jitreg: introduces the tool to Valgrind's core. */
+#include "pub_tool_basics.h"
+
+#include "pub_tool_tooliface.h"
+
+#include "jitreg/tool/backend.h"
+#include "jitreg/tool/clock.h"
+#include "jitreg/tool/instrument.h"
+#include "jitreg/tool/options.h"
+#include "jitreg/tool/process.h"
+#include "jitreg/tool/recorder.h"
+#include "jitreg/tool/requests.h"
+
+static void after_options(void)
+{
+    options_finish();
+    process_start();
+    const Helpers *quick = recorder_is_unfiltered() ? backend->quick[options.clock] : NULL;
+    instrument_start(quick ? quick : &general_helpers, options.clock == JR_CLOCK_INSTR);
+}
+
+static void before_options(void)
+{
+    clock_begin_calibration();
+    VG_(details_name)("jitreg");
+    VG_(details_version)(PACKAGE_VERSION);
+    VG_(details_description)("a call tracer for native and JIT-compiled code");
+    VG_(details_copyright_author)("Copyright (C) the jitreg authors, and GNU GPL'd.");
+    VG_(details_bug_reports_to)("the jitreg project");
+    VG_(details_avg_translation_sizeB)(200);
+    VG_(basic_tool_funcs)(after_options, instrument_block, process_finish);
+    VG_(needs_command_line_options)(options_parse, options_print_usage, options_print_debug_usage);
+    VG_(needs_client_requests)(requests_handle);
+    VG_(needs_syscall_wrapper)(process_before_syscall, process_after_syscall);
+}
+
+VG_DETERMINE_INTERFACE_VERSION(before_options)

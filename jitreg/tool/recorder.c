@@ -1,0 +1,317 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Decides which frames are shown, and keeps what is shown well nested. */
+#include "jitreg/tool/recorder.h"
+
+#include "pub_tool_libcassert.h"
+#include "pub_tool_mallocfree.h"
+
+#include "jitreg/tool/backend.h"
+#include "jitreg/tool/backtrace.h"
+#include "jitreg/tool/clock.h"
+#include "jitreg/tool/functions.h"
+#include "jitreg/tool/options.h"
+
+/* A frame's `marks`. */
+enum {
+    TOGGLED = 1, /* in or under a function of --toggle-collect */
+    HELD = 2,    /* not yet known to last for --min-duration */
+    HELD_CALL = 4,
+};
+
+enum {
+    TOGGLE_PATTERN = 1 << PATTERN_TOGGLE,
+    SKIP_PATTERNS = 1 << PATTERN_FN_SKIP | 1 << PATTERN_OBJ_SKIP,
+    BACKTRACE_PATTERN = 1 << PATTERN_BACKTRACE,
+};
+
+Recorder recorder;
+
+static UInt period = 1;   /* changes whenever the mode forgets all frames */
+static size_t first_held; /* an index into the current stack, or 0 */
+static Bool is_running;   /* whether the mode was told of a thread that has not paused since */
+static UInt last_stack;
+static UInt *free_ids;
+static size_t free_count;
+static size_t free_capacity;
+
+static Bool is_visible(const JrFrame *frame)
+{
+    return frame->level > frame[-1].level;
+}
+
+/* Sets what a frame takes from its function and its caller. */
+static UInt classify(JrFrame *frame)
+{
+    UInt function = jr_frame_function(frame);
+    UInt patterns = functions[function].patterns;
+    Bool visible = function && !(patterns & SKIP_PATTERNS) && frame[-1].level < options.max_depth;
+    frame->level = frame[-1].level + visible;
+    frame->marks |= (frame[-1].marks & TOGGLED) | (patterns & TOGGLE_PATTERN ? TOGGLED : 0);
+    return patterns;
+}
+
+static Bool is_collected(const JrFrame *frame)
+{
+    return recorder.collecting &&
+           (!(options.pattern_kinds & TOGGLE_PATTERN) || (frame->marks & TOGGLED));
+}
+
+static void show(JrFrame *frame, ULong time, Bool is_call)
+{
+    UInt function = jr_frame_function(frame);
+    backend->enter(frame, function, time, is_call);
+    frame->shown = function;
+}
+
+static void hide(JrFrame *frame, ULong time)
+{
+    backend->exit(frame, time);
+    frame->shown = 0;
+}
+
+void recorder_flush(void)
+{
+    JrStack *stack = recorder.stack;
+    for (JrFrame *frame = stack ? stack->frames + first_held : NULL;
+         first_held && frame <= stack->top; frame++) {
+        if (frame->marks & HELD)
+            show(frame, frame->time, (frame->marks & HELD_CALL) != 0);
+        frame->marks &= TOGGLED;
+    }
+    first_held = 0;
+}
+
+static void show_or_hold(JrStack *stack, JrFrame *frame, ULong time, Bool is_call)
+{
+    if (!options.min_duration) {
+        show(frame, time, is_call);
+        return;
+    }
+    frame->time = time;
+    frame->marks |= HELD | (is_call ? HELD_CALL : 0);
+    first_held = first_held ? first_held : (size_t)(frame - stack->frames);
+}
+
+/* Shows the frames below `end`, which were entered unseen. */
+static void inherit(JrStack *stack, const JrFrame *end, ULong time)
+{
+    for (JrFrame *frame = stack->frames + 1; frame < end; frame++) {
+        /* A skipped function may have taken the place of one that was shown. */
+        classify(frame);
+        if (is_visible(frame))
+            show_or_hold(stack, frame, time, False);
+    }
+}
+
+static void open_frame(JrStack *stack, Bool was_collected, Bool is_call)
+{
+    JrFrame *frame = stack->top;
+    if (!is_collected(frame))
+        return;
+    ULong now = clock_now();
+    if (!was_collected) {
+        inherit(stack, frame, now);
+        classify(frame);
+    }
+    if (is_visible(frame))
+        show_or_hold(stack, frame, now, is_call);
+}
+
+static void close_frame(JrStack *stack, JrFrame *frame, ULong now)
+{
+    if ((frame->marks & HELD) && now >= frame->time + options.min_duration)
+        recorder_flush();
+    if (frame->shown)
+        hide(frame, now);
+    frame->marks &= TOGGLED;
+    if (first_held == (size_t)(frame - stack->frames))
+        first_held = 0;
+}
+
+void recorder_entered(void *context, JrStack *stack, bool is_call)
+{
+    (void)context;
+    JrFrame *frame = stack->top;
+    frame->shown = 0;
+    if ((classify(frame) & BACKTRACE_PATTERN) && is_call)
+        backtrace_print_entry();
+    if (recorder.collecting && backend->is_full())
+        recorder_collect(False);
+    open_frame(stack, is_collected(frame - 1), is_call);
+}
+
+void recorder_leaving(void *context, JrStack *stack)
+{
+    (void)context;
+    JrFrame *frame = stack->top;
+    if (!is_collected(frame))
+        return;
+    ULong now = clock_now();
+    Bool callers_stay = is_collected(frame - 1);
+    do
+        close_frame(stack, frame--, now);
+    while (!callers_stay && frame > stack->frames);
+}
+
+static void replaced(void *context, JrStack *stack, uint32_t old, bool is_call)
+{
+    JrFrame *frame = stack->top;
+    JrFrame next = *frame;
+    Bool was_collected = is_collected(frame);
+    UInt patterns = classify(frame);
+    if ((patterns & BACKTRACE_PATTERN) && is_call)
+        backtrace_print_entry();
+    Bool is_unsure = old && functions_compare(context, old, frame->code) == JR_KIN_UNSURE;
+    if ((!is_visible(frame) && next.shown) || (is_unsure && options.min_duration)) {
+        /* What a skipped function does is charged to the one that jumped to it. */
+        frame->level = next.level;
+    } else if (was_collected && frame->shown && is_call && !options.min_duration) {
+        backend->jump(frame, frame->code, clock_now());
+        frame->shown = frame->code;
+    } else {
+        UInt code = frame->code;
+        UInt level = frame->level;
+        frame->code = old;
+        frame->level = next.level;
+        if (was_collected)
+            close_frame(stack, frame, clock_now());
+        frame->code = code;
+        frame->level = level;
+        open_frame(stack, was_collected, is_call);
+    }
+}
+
+static Lane *lane_of(JrStack *stack)
+{
+    if (!stack->data) {
+        Lane *lane = VG_(calloc)("jitreg.lane", 1, sizeof *lane);
+        lane->stack = stack;
+        lane->track.id = free_count ? free_ids[--free_count] : ++last_stack;
+        stack->data = lane;
+    }
+    return stack->data;
+}
+
+static void show_stack(void)
+{
+    JrStack *stack = recorder.stack;
+    if (!recorder.collecting || !stack)
+        return;
+    Lane *lane = lane_of(stack);
+    Bool is_stale = lane->period != period;
+    for (JrFrame *frame = stack->top; is_stale && frame > stack->frames; frame--) {
+        frame->shown = 0;
+        frame->marks &= TOGGLED;
+    }
+    if (is_stale)
+        lane->track.keyed_until = 0;
+    lane->period = period;
+    ULong now = clock_now();
+    backend->run(recorder.thread, stack, now);
+    is_running = True;
+    if (is_stale && is_collected(stack->top))
+        inherit(stack, stack->top + 1, now);
+}
+
+void recorder_run(UInt thread, JrFlow *flow)
+{
+    if (is_running && recorder.stack == flow->stack && recorder.thread == thread)
+        return;
+    recorder_flush();
+    recorder.thread = thread;
+    recorder.flow = flow;
+    recorder.stack = flow->stack;
+    show_stack();
+}
+
+void recorder_pause(ULong time, JrPause reason, UInt syscall)
+{
+    recorder_flush();
+    if (is_running)
+        backend->pause(time, reason, syscall);
+    is_running = False;
+}
+
+static void switched(void *context, JrFlow *flow)
+{
+    (void)context;
+    recorder_run(recorder.thread, flow);
+}
+
+static void dropping(void *context, JrStack *stack)
+{
+    (void)context;
+    Lane *lane = stack->data;
+    if (recorder.stack == stack)
+        recorder.stack = NULL;
+    if (!lane)
+        return;
+    recorder_event(&(JrFields){JR_RECORD_DROP, 1, {lane->track.id}, {NULL}});
+    if (JR_RESERVE(&jr_core_allocator, free_ids, free_capacity, free_count + 1))
+        free_ids[free_count++] = lane->track.id;
+    VG_(free)(lane);
+}
+
+void recorder_event(const JrFields *fields)
+{
+    if (fields->kind == JR_RECORD_MARK && !recorder.collecting)
+        return;
+    if (fields->kind == JR_RECORD_MARK)
+        recorder_flush();
+    backend->event(first_held ? 0 : clock_now(), fields);
+}
+
+void recorder_begin(Bool collecting)
+{
+    period++;
+    first_held = 0;
+    is_running = False;
+    recorder.collecting = collecting;
+    show_stack();
+}
+
+void recorder_collect(Bool on)
+{
+    if (on == recorder.collecting || (on && backend->is_full()))
+        return;
+    recorder_flush();
+    backend->event(clock_now(), &(JrFields){.kind = on ? JR_RECORD_START : JR_RECORD_STOP});
+    recorder_begin(on);
+}
+
+size_t recorder_list_frames(void *context, const JrTrack *track, uint32_t *listed, uint64_t *depth)
+{
+    (void)context;
+    const JrStack *stack = ((const Lane *)(const void *)track)->stack;
+    size_t count = 0;
+    *depth = 0;
+    for (const JrFrame *frame = stack->top; frame > stack->frames && frame->level; frame--) {
+        if (!frame->shown)
+            continue;
+        *depth = count ? *depth : frame->level;
+        listed[count++] = frame->shown;
+        if (count == JR_KEY_FRAMES_MAX)
+            break;
+    }
+    return count;
+}
+
+Bool recorder_is_unfiltered(void)
+{
+    return !options.pattern_kinds && !options.min_duration && options.max_depth == JR_DEPTH_MAX;
+}
+
+void recorder_start(UInt last)
+{
+    last_stack = last;
+    recorder.shadow = (JrShadow){
+        &jr_core_allocator,
+        {recorder_entered, recorder_leaving, replaced, switched, dropping, functions_compare, NULL},
+        ARCH_LINK_SIZE,
+        .fibres = NULL};
+}
+
+UInt recorder_last_stack(void)
+{
+    return last_stack;
+}

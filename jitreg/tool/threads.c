@@ -1,0 +1,272 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The guest's threads: when each runs and waits, and what signals do to it. */
+#include "jitreg/tool/threads.h"
+
+#include "pub_core_vki.h"
+#include "pub_core_vkiscnums.h"
+
+#include "pub_core_libcassert.h"
+#include "pub_core_libcbase.h"
+#include "pub_core_libcprint.h"
+#include "pub_core_libcproc.h"
+#include "pub_core_mallocfree.h"
+#include "pub_core_threadstate.h"
+
+#include "pub_core_signals.h"
+#include "pub_tool_tooliface.h"
+
+#include "jitreg/tool/backtrace.h"
+#include "jitreg/tool/clock.h"
+#include "jitreg/tool/file.h"
+#include "jitreg/tool/functions.h"
+#include "jitreg/tool/options.h"
+#include "jitreg/tool/places.h"
+#include "jitreg/tool/recorder.h"
+
+enum {
+    NAME_SIZE = 16,
+    WAIT_LEAST_NS = 50000, /* a shorter system call counts as running, unless it lets others run */
+};
+
+typedef struct {
+    UInt number; /* 0 in an unused slot */
+    Int kernel_id;
+    HChar name[NAME_SIZE];
+    JrFlow flow;
+    Addr sp; /* as guest code last left it */
+    Bool in_syscall;
+    UInt syscall;
+    ULong syscall_time;
+    Bool needs_placing; /* its next instruction follows from no transfer that we saw */
+    Bool signalled;     /* its next instruction is a handler's first */
+    JrSignal signal;
+} Thread;
+
+static Thread *threads;
+static Thread *current;
+static UInt last_number;
+static HChar valgrinds_name[NAME_SIZE];
+static JrEnd ending;
+static ULong ending_detail;
+
+static void write_thread(const Thread *thread)
+{
+    file_note(&(JrFields){JR_RECORD_THREAD,
+                          2,
+                          {thread->number, (uint64_t)thread->kernel_id},
+                          {functions_escape(thread->name)}});
+}
+
+void threads_write_all(void)
+{
+    for (ThreadId tid = 0; threads && tid < VG_N_THREADS; tid++) {
+        if (threads[tid].kernel_id)
+            write_thread(&threads[tid]);
+    }
+}
+
+/* Runs on the thread itself. The kernel also knows the names that other threads gave it. */
+static void identify(Thread *thread)
+{
+    HChar name[NAME_SIZE] = "";
+    VG_(prctl)(VKI_PR_GET_NAME, (UWord)name, 0, 0, 0);
+    if (VG_STREQ(name, valgrinds_name))
+        name[0] = '\0';
+    if (thread->kernel_id && VG_STREQ(name, thread->name))
+        return;
+    thread->kernel_id = VG_(gettid)();
+    VG_(strcpy)(thread->name, name);
+    write_thread(thread);
+}
+
+static void on_create(ThreadId parent, ThreadId child)
+{
+    (void)parent;
+    last_number += last_number < JR_THREADS_MAX - 1;
+    threads[child] = (Thread){.number = last_number, .needs_placing = True};
+}
+
+void threads_select(ThreadId tid)
+{
+    Thread *thread = &threads[tid];
+    if (!thread->flow.own) {
+        Addr high = VG_(thread_get_stack_max)(tid);
+        Addr sp = VG_(get_SP)(tid);
+        Addr low = high - VG_(thread_get_stack_size)(tid);
+        Bool started =
+            jr_shadow_start(&recorder.shadow, &thread->flow, VG_MIN(low, sp), VG_MAX(high + 1, sp));
+        tl_assert(started);
+        thread->sp = sp;
+    }
+    if (current && current != thread) {
+        if (current->in_syscall)
+            recorder_pause(current->syscall_time, JR_PAUSE_SYSCALL, current->syscall);
+        else
+            recorder_pause(clock_now(), JR_PAUSE_TURN, 0);
+    } else if (current && thread->in_syscall && options.clock != JR_CLOCK_INSTR &&
+               clock_now() > thread->syscall_time + VG_MAX(WAIT_LEAST_NS, options.min_duration)) {
+        recorder_pause(thread->syscall_time, JR_PAUSE_SYSCALL, thread->syscall);
+    }
+    thread->in_syscall = False;
+    current = thread;
+    recorder_run(thread->number, &thread->flow);
+}
+
+/* Accounts for what has happened to the thread's registers since its code last ran. */
+static void catch_up(Thread *thread, ThreadId tid)
+{
+    Addr sp = VG_(get_SP)(tid);
+    Addr ip = VG_(get_IP)(tid);
+    if (thread->signalled) {
+        thread->signal.sp = sp;
+        thread->signal.return_address = arch_handler_return(tid);
+        thread->signal.handler = places_find(ip).function;
+        jr_shadow_signal(&recorder.shadow, &thread->flow, &thread->signal);
+    } else if (thread->needs_placing) {
+        /* A handler's return moves the pointer up, unless it chose another stack to go on with. */
+        if (sp < thread->sp && !thread->flow.stack->alternate)
+            jr_shadow_pivot(&thread->flow, thread->sp, sp);
+        JrCodePlace place = places_find(ip);
+        if (thread->flow.stack->top == thread->flow.stack->frames || place.at != JR_AT_UNKNOWN ||
+            thread->flow.stack->alternate || sp >= thread->flow.stack->top->base)
+            jr_shadow_jump(&recorder.shadow, &thread->flow, sp, ip, place);
+    } else if (sp != thread->sp) {
+        jr_shadow_pivot(&thread->flow, thread->sp, sp);
+    }
+    thread->sp = sp;
+    thread->signalled = thread->needs_placing = False;
+}
+
+static void on_start_code(ThreadId tid, ULong blocks)
+{
+    (void)blocks;
+    Thread *thread = &threads[tid];
+    if (!trace_clock.scale)
+        clock_finish_calibration();
+    if (!thread->kernel_id)
+        identify(thread);
+    threads_select(tid);
+    catch_up(thread, tid);
+    clock_release();
+}
+
+static void on_stop_code(ThreadId tid, ULong blocks)
+{
+    (void)blocks;
+    clock_hold();
+    threads[tid].sp = VG_(get_SP)(tid);
+}
+
+static void on_signal(ThreadId tid, Int signal, Bool on_alternate_stack)
+{
+    (void)signal;
+    Thread *thread = &threads[tid];
+    threads_select(tid);
+    /* A fault leaves no time for this, and one signal may follow another before any code runs. */
+    catch_up(thread, tid);
+    Addr low = on_alternate_stack ? VG_(thread_get_altstack_min)(tid) : 0;
+    thread->signalled = True;
+    thread->signal =
+        (JrSignal){.interrupted_sp = VG_(get_SP)(tid),
+                   .alternate_low = low,
+                   .alternate_high = low ? low + VG_(thread_get_altstack_size)(tid) : 0};
+}
+
+static void on_signal_return(ThreadId tid, Int signal)
+{
+    (void)signal;
+    threads[tid].needs_placing = True;
+}
+
+void threads_before_syscall(ThreadId tid, UInt number, Bool is_valgrinds_work)
+{
+    Thread *thread = &threads[tid];
+    threads_select(tid);
+    thread->in_syscall = True;
+    thread->syscall = number;
+    thread->syscall_time = clock_now();
+    if (!is_valgrinds_work)
+        clock_release();
+}
+
+void threads_after_syscall(ThreadId tid, UInt number)
+{
+    clock_hold();
+    threads_select(tid);
+    if (number == __NR_prctl)
+        identify(&threads[tid]);
+}
+
+static void note_ending(ThreadId tid)
+{
+    const ThreadState *state = VG_(get_ThreadState)(tid);
+    Int signal = state->exitreason == VgSrc_FatalSig ? state->os_state.fatalsig : 0;
+    /* The other threads of a dying process are marked as killed. */
+    if (ending != JR_END_SIGNAL || (signal && signal != VKI_SIGKILL)) {
+        ending = signal ? JR_END_SIGNAL : JR_END_EXIT;
+        ending_detail = signal ? (ULong)signal : (ULong)(state->os_state.exitcode & 0xFF);
+    }
+    if (signal && signal != VKI_SIGKILL) {
+        HChar heading[64];
+        VG_(sprintf)(heading, "Call stack at the fatal %s", VG_(signame)(signal));
+        VG_(umsg)("\n");
+        backtrace_print(heading, VG_(get_IP)(tid));
+    }
+}
+
+static void on_thread_exit(ThreadId tid)
+{
+    Thread *thread = &threads[tid];
+    /* A thread that never ran may be one whose creation failed, reported by its parent. */
+    if (thread->flow.own) {
+        clock_hold();
+        threads_select(tid);
+        identify(thread);
+        note_ending(tid);
+        recorder_pause(clock_now(), JR_PAUSE_ENDED, 0);
+        jr_shadow_end(&recorder.shadow, &thread->flow);
+        current = NULL;
+        /* All the others may be waiting. */
+        if (VG_(count_living_threads)() > 1)
+            clock_release();
+    }
+    *thread = (Thread){0};
+}
+
+void threads_after_fork(ThreadId tid)
+{
+    for (ThreadId other = 0; other < VG_N_THREADS; other++) {
+        if (other != tid && threads[other].flow.own)
+            jr_shadow_end(&recorder.shadow, &threads[other].flow);
+        if (other != tid)
+            threads[other] = (Thread){0};
+    }
+    current = &threads[tid];
+    current->number = recorder.thread = last_number = 1;
+    current->kernel_id = VG_(gettid)();
+    current->in_syscall = False;
+}
+
+JrEnd threads_ending(ULong *detail)
+{
+    *detail = ending_detail;
+    return ending;
+}
+
+UInt threads_last(void)
+{
+    return last_number;
+}
+
+void threads_start(UInt last)
+{
+    last_number = last;
+    threads = VG_(calloc)("jitreg.threads", VG_N_THREADS, sizeof *threads);
+    VG_(prctl)(VKI_PR_GET_NAME, (UWord)valgrinds_name, 0, 0, 0);
+    VG_(track_pre_thread_ll_create)(on_create);
+    VG_(track_pre_thread_ll_exit)(on_thread_exit);
+    VG_(track_start_client_code)(on_start_code);
+    VG_(track_stop_client_code)(on_stop_code);
+    VG_(track_pre_deliver_signal)(on_signal);
+    VG_(track_post_deliver_signal)(on_signal_return);
+}
