@@ -30,7 +30,17 @@ include jitreg/cli/local.mk
 include tests/unit/local.mk
 include docs/examples/local.mk
 
-all-local: $(if $(cli_sources),bin/jitreg) $(if $(tool_sources),$(in_place_tool))
+all-local: $(in_place_tool) $(reader)
+
+if READER
+reader = $(if $(cli_sources),bin/jitreg)
+endif
+
+install-exec-hook: $(reader)
+	$(if $(reader),$(INSTALL_PROGRAM) $(reader) '$(DESTDIR)$(bindir)')
+
+uninstall-hook:
+	rm -f '$(DESTDIR)$(bindir)/jitreg'
 
 pkgconfigdir = $(datadir)/pkgconfig
 pkgconfig_DATA = jitreg.pc

@@ -46,7 +46,7 @@ bin_valgrind_SOURCES = .scripts/in_place_launcher.c
 ## Valgrind's own rule for these has no uninstall. Only release tarballs have them.
 valgrind_man_pages = $(wildcard valgrind/docs/*.1)
 
-install-exec-local:
+install-exec-local: jitreg-tool
 	+@MAKE='$(MAKE)' $(scripts)/make-valgrind install valgrind DESTDIR='$(install_root)'
 	$(INSTALL_PROGRAM) $(tool) '$(DESTDIR)$(valgrind_libdir)/jitreg-$(platform)'
 	$(INSTALL_DATA) $(srcdir)/include/valgrind/jitreg.h '$(DESTDIR)$(valgrind_includedir)'

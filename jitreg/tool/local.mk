@@ -4,7 +4,7 @@
 tool = jitreg-tool
 in_place_tool = libexec/valgrind/jitreg-$(platform)
 
-EXTRA_PROGRAMS += jitreg-tool
+noinst_PROGRAMS += jitreg-tool
 jitreg_tool_SOURCES = $(tool_sources) $(stack_sources) $(trace_sources) $(trace_encoder_sources)
 jitreg_tool_CPPFLAGS = $(valgrind_cppflags)
 jitreg_tool_CFLAGS = $(valgrind_cflags)
