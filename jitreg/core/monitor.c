@@ -9,9 +9,8 @@
 static void monitor_print_piece(const JrSlot *piece, Addr at)
 {
     const JitEntry *entry = piece->item;
-    VG_(gdb_printf)
-    ("0x%lx-0x%lx %s %s", (Addr)piece->start, (Addr)piece->end, VG_(jit_source_name)(entry->source),
-     jr_core_demangle(entry->name));
+    VG_(gdb_printf)("0x%lx-0x%lx %s %s", (Addr)piece->start, (Addr)piece->end,
+                    VG_(jit_source_name)(entry->source), jr_core_demangle(entry->name));
     if (at != entry->start)
         VG_(gdb_printf)("+%lu", (UWord)(at - entry->start));
     VG_(gdb_printf)("\n");
@@ -72,16 +71,13 @@ void VG_(jit_print_stats)(void)
     const JrRegistry *registry = jr_core_registry();
     if (!jr_core_enabled())
         return;
-    VG_(dmsg)
-    ("      jit: %'lu live entries in %'lu pieces, %'lu names, %'lu bytes\n",
-     (UWord)registry->entry_count, (UWord)registry->live.count, (UWord)registry->names.count,
-     jr_core_bytes_in_use());
-    VG_(dmsg)
-    ("      jit: %'lu addresses in stacks, %'lu past names of them\n",
-     (UWord)registry->history.open.count,
-     (UWord)(registry->history.all.count - registry->history.open.count));
+    VG_(dmsg)("      jit: %'lu live entries in %'lu pieces, %'lu names, %'lu bytes\n",
+              (UWord)registry->entry_count, (UWord)registry->live.count,
+              (UWord)registry->names.count, jr_core_bytes_in_use());
+    VG_(dmsg)("      jit: %'lu addresses in stacks, %'lu past names of them\n",
+              (UWord)registry->history.open.count,
+              (UWord)(registry->history.all.count - registry->history.open.count));
     for (JitSource source = 0; source < JitSourceCount; source++)
-        VG_(dmsg)
-    ("      jit: %'llu entries added from %s\n", VG_(jit_source_entries)(source),
-     VG_(jit_source_name)(source));
+        VG_(dmsg)("      jit: %'llu entries added from %s\n", VG_(jit_source_entries)(source),
+                  VG_(jit_source_name)(source));
 }

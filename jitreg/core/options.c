@@ -34,9 +34,8 @@ bool jr_core_enabled(void)
 static void option_set_sources(const HChar *arg, const HChar *list)
 {
     if (!VG_(parse_enum_set)("requests,perf-map,jitdump,gdb", True, list, &option_sources))
-        VG_(fmsg_bad_option)
-    (arg, "Expected all, none, or a comma-separated list from "
-          "requests, perf-map, jitdump and gdb.\n");
+        VG_(fmsg_bad_option)(arg, "Expected all, none, or a comma-separated list from "
+                                  "requests, perf-map, jitdump and gdb.\n");
 }
 
 Bool VG_(jit_process_option)(const HChar *arg)

@@ -45,8 +45,8 @@ static inline bool arch_repeats(const uint8_t *code, size_t size)
 static inline Addr arch_handler_return(ThreadId tid)
 {
     Addr address = 0;
-    VG_(get_shadow_regs_area)
-    (tid, (UChar *)&address, 0, offsetof(VexGuestArchState, guest_X30), sizeof address);
+    VG_(get_shadow_regs_area)(tid, (UChar *)&address, 0, offsetof(VexGuestArchState, guest_X30),
+                              sizeof address);
     return address;
 }
 

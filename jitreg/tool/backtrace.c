@@ -31,12 +31,11 @@ static void print_frame(const HChar *lead, const JrFrame *frame, Addr ip)
     Addr address = is_there ? ip : functions[id].address;
     const HChar *name = functions_name(id);
     if (file)
-        VG_(umsg)
-        ("   %s 0x%lX: %s (%s:%u)\n", lead, address, name, VG_(basename)(functions_path(file)),
-         line);
+        VG_(umsg)("   %s 0x%lX: %s (%s:%u)\n", lead, address, name,
+                  VG_(basename)(functions_path(file)), line);
     else
-        VG_(umsg)
-        ("   %s 0x%lX: %s (in %s)\n", lead, address, name, functions_path(functions[id].object));
+        VG_(umsg)("   %s 0x%lX: %s (in %s)\n", lead, address, name,
+                  functions_path(functions[id].object));
 }
 
 static Bool repeats(const JrFrame *frame)

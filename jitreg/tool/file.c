@@ -125,9 +125,8 @@ Bool file_open(const FilePosition *position, Bool describe,
     jr_file_header_seal(&header);
     Int error = output_open(position->path, position->size ? NULL : &header, position->size);
     if (error) {
-        VG_(umsg)
-        ("Error: cannot write the trace to %s: %s.\n", functions_escape(position->path),
-         output_error_text(error));
+        VG_(umsg)("Error: cannot write the trace to %s: %s.\n", functions_escape(position->path),
+                  output_error_text(error));
         return False;
     }
     jr_encoder_open(&file_encoder, &(JrEncoderHooks){output_exchange, list_frames, NULL},

@@ -121,10 +121,9 @@ static ULong parse_duration(const HChar *option, const HChar *text)
     bool has_unit = false;
     bool counts = options.clock == JR_CLOCK_INSTR;
     if (!jr_parse_duration(text, &value, &has_unit) || (value && has_unit == counts)) {
-        VG_(fmsg)
-        ("%s=%s: %s\n", option, text,
-         counts ? "under --clock=instr a duration is a bare count of instructions."
-                : "a duration is a number with a unit: ns, us, ms or s.");
+        VG_(fmsg)("%s=%s: %s\n", option, text,
+                  counts ? "under --clock=instr a duration is a bare count of instructions."
+                         : "a duration is a number with a unit: ns, us, ms or s.");
         VG_(exit)(1);
     }
     return value;

@@ -164,8 +164,8 @@ static void warn_of_stop(JrEnd reason, Int error)
         return;
     warned_in = VG_(getpid)();
     if (reason == JR_END_LIMIT)
-        VG_(umsg)
-        ("Warning: the trace has reached its size limit, --max-size=%llu.\n", options.max_size);
+        VG_(umsg)("Warning: the trace has reached its size limit, --max-size=%llu.\n",
+                  options.max_size);
     else
         VG_(umsg)("Warning: cannot write more of the trace: %s.\n", output_error_text(error));
     VG_(umsg)("Recording stops here, and the program runs on. What was written can be read.\n");

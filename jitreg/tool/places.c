@@ -84,9 +84,8 @@ static JrCodePlace symbol_place(const Region *region, Addr address, UInt object)
 static UInt stripped_function(const Object *object, Addr entry)
 {
     HChar name[VKI_PATH_MAX];
-    VG_(snprintf)
-    (name, sizeof name, "%s+0x%lx", VG_(basename)(functions_path(object->path)),
-     entry - object->bias);
+    VG_(snprintf)(name, sizeof name, "%s+0x%lx", VG_(basename)(functions_path(object->path)),
+                  entry - object->bias);
     return functions_find(name, object->path, JR_FUNCTION_UNNAMED, entry);
 }
 

@@ -71,9 +71,10 @@ static void hide(JrFrame *frame, ULong time)
 
 void recorder_flush(void)
 {
+    if (!first_held)
+        return;
     JrStack *stack = recorder.stack;
-    for (JrFrame *frame = stack ? stack->frames + first_held : NULL;
-         first_held && frame <= stack->top; frame++) {
+    for (JrFrame *frame = stack->frames + first_held; frame <= stack->top; frame++) {
         if (frame->marks & HELD)
             show(frame, frame->time, (frame->marks & HELD_CALL) != 0);
         frame->marks &= TOGGLED;
