@@ -9,3 +9,11 @@ trace_encoder_sources =
 trace_encoder_sources += jitreg/trace/encoder.c
 
 trace_decoder_sources =
+trace_decoder_sources += jitreg/trace/decoder.c
+trace_decoder_sources += jitreg/trace/functions.c
+trace_decoder_sources += jitreg/trace/player.c
+trace_decoder_sources += jitreg/trace/scanner.c
+trace_decoder_sources += jitreg/trace/stacks.c
+trace_decoder_sources += jitreg/trace/sums.c
+trace_decoder_sources += jitreg/trace/trace.c
+trace_decoder_sources += jitreg/trace/tree.c
