@@ -1,0 +1,170 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Writing a trace's texts to stdout so that they stay text. */
+#include "jitreg/cli/print.h"
+
+#include <elf.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "jitreg/cli/heap.h"
+#include "jitreg/cli/terminal.h"
+
+void jr_print_number(uint64_t number)
+{
+    char digits[20];
+    size_t start = sizeof digits;
+    do
+        digits[--start] = (char)('0' + number % 10);
+    while (number /= 10);
+    while (start < sizeof digits)
+        putchar_unlocked(digits[start++]);
+}
+
+void jr_print_json(const char *text)
+{
+    putchar_unlocked('"');
+    for (; *text; text++) {
+        if (*text == '"' || *text == '\\')
+            putchar_unlocked('\\');
+        putchar_unlocked(*text);
+    }
+    putchar_unlocked('"');
+}
+
+/* Quotes do not help when a spreadsheet splits at semicolons, so what follows one is a field too.
+ */
+void jr_print_csv(const char *text)
+{
+    bool quoted = strpbrk(text, ",;\"") != NULL;
+    if (quoted)
+        putchar('"');
+    for (bool starts_field = true; *text; text++) {
+        if (starts_field && strchr("=+-@", *text))
+            putchar('\'');
+        if (*text == '"')
+            putchar('"');
+        putchar(*text);
+        starts_field = *text == ';' || (starts_field && strchr(" \"", *text));
+    }
+    if (quoted)
+        putchar('"');
+}
+
+void jr_print_function(const JrFunctions *functions, uint32_t function)
+{
+    bool jit = functions->items[function].flags & JR_FUNCTION_JIT;
+    if (jit)
+        fputs(jr_style(JR_STYLE_JIT), stdout);
+    fputs(jr_function_name(functions, function), stdout);
+    if (jit)
+        fputs(jr_style(JR_STYLE_PLAIN), stdout);
+}
+
+void jr_print_function_and_object(const JrFunctions *functions, uint32_t function)
+{
+    jr_print_function(functions, function);
+    const char *object = basename(jr_function_object(functions, function));
+    if (*object)
+        printf(*object == '[' ? "  %s%s%s" : "  %s[%s]%s", jr_style(JR_STYLE_FAINT), object,
+               jr_style(JR_STYLE_PLAIN));
+}
+
+void jr_print_indent(uint32_t depth)
+{
+    enum {
+        LEVELS = 40
+    };
+    if (depth >= LEVELS)
+        printf("[+%" PRIu32 "] ", depth - depth % LEVELS);
+    for (uint32_t i = 0; i < 2 * (depth % LEVELS); i++)
+        putchar_unlocked(' ');
+}
+
+const char *jr_clock_name(JrClock clock)
+{
+    static const char *const names[] = {"time", "instr", "cpu"};
+    return names[clock];
+}
+
+const char *jr_mode_name(JrMode mode)
+{
+    static const char *const names[] = {"trace", "ring", "profile", "sample", "bbv"};
+    return names[mode];
+}
+
+/* The calls in which programs mostly wait, by the numbers of the machine that made the trace. */
+static const struct {
+    const char *name;
+    int amd64;
+    int arm64;
+} system_calls[] = {
+    {"read", 0, 63},
+    {"write", 1, 64},
+    {"open", 2, -1},
+    {"close", 3, 57},
+    {"poll", 7, -1},
+    {"ioctl", 16, 29},
+    {"pread64", 17, 67},
+    {"pwrite64", 18, 68},
+    {"readv", 19, 65},
+    {"writev", 20, 66},
+    {"select", 23, -1},
+    {"sched_yield", 24, 124},
+    {"madvise", 28, 233},
+    {"pause", 34, -1},
+    {"nanosleep", 35, 101},
+    {"connect", 42, 203},
+    {"accept", 43, 202},
+    {"sendto", 44, 206},
+    {"recvfrom", 45, 207},
+    {"sendmsg", 46, 211},
+    {"recvmsg", 47, 212},
+    {"wait4", 61, 260},
+    {"fcntl", 72, 25},
+    {"flock", 73, 32},
+    {"fsync", 74, 82},
+    {"fdatasync", 75, 83},
+    {"rt_sigtimedwait", 128, 137},
+    {"rt_sigsuspend", 130, 133},
+    {"futex", 202, 98},
+    {"getdents64", 217, 61},
+    {"clock_nanosleep", 230, 115},
+    {"epoll_wait", 232, -1},
+    {"waitid", 247, 95},
+    {"openat", 257, 56},
+    {"newfstatat", 262, 79},
+    {"pselect6", 270, 72},
+    {"ppoll", 271, 73},
+    {"epoll_pwait", 281, 22},
+    {"accept4", 288, 242},
+};
+
+JrFigure jr_wait_name(const JrTrace *trace, const JrEvent *event)
+{
+    JrFigure name = {"turn"};
+    if (event->reason != JR_PAUSE_SYSCALL)
+        return name;
+    uint16_t machine = trace->header.machine;
+    for (size_t i = 0; i < JR_COUNT(system_calls); i++) {
+        int number = machine == EM_X86_64    ? system_calls[i].amd64
+                     : machine == EM_AARCH64 ? system_calls[i].arm64
+                                             : -1;
+        if (number >= 0 && event->number == (uint64_t)number) {
+            snprintf(name.text, sizeof name.text, "%s", system_calls[i].name);
+            return name;
+        }
+    }
+    snprintf(name.text, sizeof name.text, "syscall %" PRIu64, event->number);
+    return name;
+}
+
+char *jr_track_name(const JrTrace *trace, const JrTrack *track)
+{
+    const char *name = jr_trace_thread_name(trace, track->thread);
+    JrFigure fibre = {""};
+    if (track->fibre)
+        snprintf(fibre.text, sizeof fibre.text, ", fibre %" PRIu32, track->fibre);
+    return jr_format("thread %" PRIu32 "%s%s%s%s", track->thread, *name ? " (" : "", name,
+                     *name ? ")" : "", fibre.text);
+}

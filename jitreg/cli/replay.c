@@ -1,0 +1,149 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* `jitreg replay`: nested calls with their durations. */
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "jitreg/cli/commands.h"
+#include "jitreg/cli/print.h"
+#include "jitreg/cli/reading.h"
+
+typedef struct {
+    JrReading reading;
+    /* The last enter is held back, so that a call with nothing inside takes one line. */
+    bool holding;
+    JrCall held;
+    JrTrack held_track;
+} Replay;
+
+static int duration_width(const Replay *replay)
+{
+    return (int)strlen(replay->reading.clock == JR_CLOCK_INSTR ? "999,999,999 instr"
+                                                               : "999.999 ms");
+}
+
+static void start_line(const Replay *replay, const uint64_t *duration, const JrTrack *track,
+                       uint32_t depth)
+{
+    printf("%*s  %3" PRIu32 " | ", duration_width(replay),
+           duration ? jr_amount(*duration, replay->reading.clock).text : "", track->thread);
+    jr_print_indent(depth);
+}
+
+static void print_remark(const char *text)
+{
+    printf("  %s/* %s */%s", jr_style(JR_STYLE_FAINT), text, jr_style(JR_STYLE_PLAIN));
+}
+
+static void end_call_line(uint32_t flags)
+{
+    if (flags & JR_CALL_INHERITED)
+        print_remark("entered earlier");
+    if (flags & JR_CALL_CUT)
+        print_remark("no return seen");
+    putchar('\n');
+}
+
+static void release(Replay *replay)
+{
+    if (!replay->holding)
+        return;
+    replay->holding = false;
+    start_line(replay, NULL, &replay->held_track, replay->held.depth);
+    jr_print_function(&replay->reading.functions, replay->held.function);
+    fputs(" {", stdout);
+    end_call_line(replay->held.flags);
+}
+
+static void replay_enter(void *context, const JrCall *call)
+{
+    Replay *replay = context;
+    release(replay);
+    replay->holding = true;
+    replay->held = (JrCall){.function = call->function, .depth = call->depth, .flags = call->flags};
+    replay->held_track = *call->track;
+}
+
+static void replay_exit(void *context, const JrCall *call)
+{
+    Replay *replay = context;
+    bool leaf = replay->holding && replay->held_track.index == call->track->index;
+    replay->holding &= !leaf;
+    release(replay);
+    start_line(replay, &call->total, call->track, call->depth);
+    if (!leaf)
+        fputs("} ", stdout);
+    jr_print_function(&replay->reading.functions, call->function);
+    end_call_line(leaf ? call->flags : call->flags & JR_CALL_CUT);
+}
+
+static void print_event(const Replay *replay, const JrEvent *event)
+{
+    static const char *const changes[] = {"added", "retired", "moved"};
+    JrEventKind kind = event->kind;
+    if (kind == JR_EVENT_MARK)
+        printf("mark: %s", event->text);
+    else if (kind == JR_EVENT_WAKE)
+        printf("waited %s %s", event->reason == JR_PAUSE_SYSCALL ? "in" : "for its",
+               jr_wait_name(&replay->reading.trace, event).text);
+    else if (kind == JR_EVENT_FIBRE && event->track->fibre)
+        printf("on fibre %" PRIu32, event->track->fibre);
+    else if (kind == JR_EVENT_FIBRE)
+        fputs("back on its own stack", stdout);
+    else if (kind == JR_EVENT_CODE)
+        printf("JIT code %s: %s%s%s at 0x%" PRIx64, changes[event->reason], event->text,
+               *event->text ? ", " : "", jr_bytes(event->number).text, event->address);
+    else if (kind == JR_EVENT_GAP)
+        fputs("events were lost here", stdout);
+    else
+        printf("collection %s", kind == JR_EVENT_START ? "starts" : "stops");
+}
+
+static void replay_event(void *context, const JrEvent *event)
+{
+    Replay *replay = context;
+    bool wakes = event->kind == JR_EVENT_WAKE;
+    uint64_t waited = event->time - event->since;
+    if (event->kind == JR_EVENT_WAIT || event->kind == JR_EVENT_SAMPLE || (wakes && !waited))
+        return;
+    release(replay);
+    start_line(replay, wakes ? &waited : NULL, event->track, event->depth);
+    printf("%s/* ", jr_style(event->kind == JR_EVENT_MARK ? JR_STYLE_BOLD : JR_STYLE_FAINT));
+    print_event(replay, event);
+    printf(" */%s\n", jr_style(JR_STYLE_PLAIN));
+}
+
+static void begin(void *context)
+{
+    const Replay *replay = context;
+    const JrReading *reading = &replay->reading;
+    jr_terminal_page();
+    if (reading->several)
+        printf("%sProcess %" PRIu32 ": %s\n", reading->count > 1 ? "\n" : "",
+               reading->trace.header.pid, jr_trace_info(&reading->trace, "command"));
+    printf("%s%*s  TID | Function%s\n", jr_style(JR_STYLE_BOLD), duration_width(replay), "Duration",
+           jr_style(JR_STYLE_PLAIN));
+}
+
+static int run(const JrOptions *options)
+{
+    Replay replay = {.reading = jr_reading_new()};
+    JrConsumer consumer = {.needs = JR_NEEDS_TIMELINE, .begin = begin};
+    consumer.sink = (JrSink){replay_enter, replay_exit, replay_event, &replay};
+    jr_read(&replay.reading, options, consumer);
+    jr_reading_free(&replay.reading);
+    return JR_STATUS_DONE;
+}
+
+const JrCommand jr_replay_command = {
+    .name = "replay",
+    .arguments = "[OPTIONS] [TRACE...]",
+    .summary = "Nested calls with their durations",
+    .details =
+        "A call's duration is the time for which it ran; each wait has a line of its own.\n\n"
+        "Examples:\n"
+        "  jitreg replay -F main -D 3\n"
+        "  jitreg replay --jit-only -t 50us\n",
+    .takes = JR_TAKES_FILTERS,
+    .run = run,
+};

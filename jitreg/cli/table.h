@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Columns of figures that are as wide as they need to be. Print the same rows twice: the first
+ * time only measures them. */
+#ifndef JITREG_CLI_TABLE_H
+#define JITREG_CLI_TABLE_H
+
+#include <stdbool.h>
+
+enum {
+    JR_COLUMNS_MAX = 12
+};
+
+typedef struct {
+    bool printing; /* false while measuring */
+    unsigned column;
+    int widths[JR_COLUMNS_MAX];
+} JrTable;
+
+/* One right-aligned cell of ASCII. */
+void jr_table_cell(JrTable *table, const char *text);
+void jr_table_percent(JrTable *table, double percent);
+
+/* Ends a row's cells. True if the caller is now to print the rest of the line. */
+bool jr_table_rest(JrTable *table);
+
+/* A whole row of titles; NULL ones are left out, and the last is that of the rest. */
+void jr_table_titles(JrTable *table, const char *const *titles, unsigned count);
+
+#endif
