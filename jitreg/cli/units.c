@@ -8,13 +8,14 @@
 #include <string.h>
 
 #include "jitreg/base/bytes.h"
+#include "jitreg/base/quantity.h"
 #include "jitreg/cli/messages.h"
 #include "jitreg/trace/player.h"
 
 static const struct {
     const char *name;
     uint64_t size;
-} time_units[] = {{"s", 1000000000}, {"ms", 1000000}, {"us", 1000}, {"µs", 1000}, {"ns", 1}};
+} time_units[] = {{"s", 1000000000}, {"ms", 1000000}, {"us", 1000}, {"ns", 1}};
 
 JrFigure jr_count(uint64_t count)
 {
@@ -74,27 +75,31 @@ double jr_percent(uint64_t part, uint64_t whole)
     return whole ? 100 * (double)part / (double)whole : 0;
 }
 
-/* Takes thousands separators too, so that a printed figure can be pasted. */
-static bool read_digits(const char **text, uint64_t *value)
+/* Takes a figure as it is printed, too: with thousands separators, and a space before its unit. */
+static bool parse_figure(const char *text, uint64_t *value, bool *has_unit)
 {
-    const char *at = *text;
-    for (*value = 0; isdigit((unsigned char)*at); at++) {
-        if (__builtin_mul_overflow(*value, 10, value) ||
-            __builtin_add_overflow(*value, *at - '0', value))
+    char plain[sizeof(JrFigure)];
+    size_t size = 0;
+    for (const char *at = text; *at; at++) {
+        bool after_digit = at != text && isdigit((unsigned char)at[-1]);
+        if (after_digit && strcmp(at, " instr") == 0)
+            break;
+        size_t digits = strspn(at + 1, "0123456789");
+        if (after_digit && ((*at == ',' && digits == 3) || (*at == ' ' && digits == 0)))
+            continue;
+        if (size + 1 == sizeof plain)
             return false;
-        if (at[1] == ',' && strspn(at + 2, "0123456789") == 3)
-            at++;
+        plain[size++] = *at;
     }
-    bool any = at != *text;
-    *text = at;
-    return any;
+    plain[size] = '\0';
+    return jr_parse_duration(plain, value, has_unit);
 }
 
 uint64_t jr_parse_count(const char *option, const char *text, uint64_t least, uint64_t most)
 {
-    const char *rest = text;
     uint64_t value = 0;
-    if (!read_digits(&rest, &value) || *rest || value < least || value > most)
+    bool has_unit = false;
+    if (!parse_figure(text, &value, &has_unit) || has_unit || value < least || value > most)
         jr_misuse("--%s takes a whole number from %s to %s, not '%s'", option, jr_count(least).text,
                   jr_count(most).text, text);
     return value;
@@ -102,27 +107,11 @@ uint64_t jr_parse_count(const char *option, const char *text, uint64_t least, ui
 
 JrTypedTime jr_parse_time(const char *option, const char *text)
 {
-    const char *rest = text;
     JrTypedTime time = {.option = option};
-    bool valid =
-        read_digits(&rest, &time.value) || (*rest == '.' && isdigit((unsigned char)rest[1]));
-    const char *fraction = *rest == '.' ? rest + 1 : rest;
-    size_t decimals = *rest == '.' ? strspn(fraction, "0123456789") : 0;
-    rest = fraction + decimals;
-    rest += strspn(rest, " ");
-    uint64_t size = 1;
-    for (size_t i = 0; i < JR_COUNT(time_units); i++)
-        if (strcmp(rest, time_units[i].name) == 0) {
-            time.has_unit = true;
-            size = time_units[i].size;
-        }
-    if (!valid || (!time.has_unit && (*rest || decimals)) || time.value >= JR_TIME_MAX / size)
+    if (!parse_figure(text, &time.value, &time.has_unit) || time.value >= JR_TIME_MAX)
         jr_misuse("--%s takes a time such as 250us or 1.5s (ns, us, ms, s), or a count of "
                   "instructions, not '%s'",
                   option, text);
-    time.value *= size;
-    for (size_t i = 0; i < decimals; i++)
-        time.value += (uint64_t)(fraction[i] - '0') * (size /= 10);
     return time;
 }
 

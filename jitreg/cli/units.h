@@ -15,7 +15,7 @@ typedef struct {
 
 JrFigure jr_count(uint64_t count);                      /* 1,234,567 */
 JrFigure jr_count_of(uint64_t count, const char *noun); /* 1 call, 2 calls */
-JrFigure jr_amount(uint64_t amount, JrClock clock);     /* 1.235 ms, or 1,234,567 instr */
+JrFigure jr_amount(uint64_t amount, JrClock clock);     /* 1.234 ms, or 1,234,567 instr */
 JrFigure jr_bytes(uint64_t size);                       /* 1.2 MiB */
 double jr_percent(uint64_t part, uint64_t whole);       /* 0 if `whole` is */
 
