@@ -14,7 +14,8 @@ typedef enum {
     CHUNK_ABSENT, /* no chunk magic */
     CHUNK_SEEN,
     CHUNK_BROKEN,
-    CHUNK_UNVERIFIABLE, /* unsealed, or cut short */
+    CHUNK_UNSEALED,
+    CHUNK_CUT, /* sealed, but the file ends inside it */
     CHUNK_INTACT,
 } Verdict;
 
@@ -50,13 +51,17 @@ static Verdict judge(JrScanner *scanner, uint64_t offset, JrChunkHeader *header)
         return CHUNK_ABSENT;
     if (header->sequence < scanner->sequence)
         return CHUNK_SEEN;
+    /* The magic may occur inside a chunk, so a header with no checksum to prove it must make sense.
+     */
+    bool plausible =
+        header->sequence - scanner->sequence <= (offset - scanner->offset) / HEADER_SIZE;
     if (!(header->flags & JR_CHUNK_SEALED))
-        return CHUNK_UNVERIFIABLE;
+        return plausible && !header->size && !header->checksum ? CHUNK_UNSEALED : CHUNK_BROKEN;
     size_t size = HEADER_SIZE + (size_t)header->size;
     if (size > JR_CHUNK_MAX)
         return CHUNK_BROKEN;
     if (size > scanner->source.size - offset)
-        return CHUNK_UNVERIFIABLE;
+        return plausible ? CHUNK_CUT : CHUNK_BROKEN;
     if (fetch(scanner, offset, scanner->buffer, size) == size &&
         jr_trace_checksum(scanner->buffer + UNCHECKED_SIZE, size - UNCHECKED_SIZE) ==
             header->checksum)
@@ -115,6 +120,7 @@ static void accept_last(JrScanner *scanner, uint64_t offset, const JrChunkHeader
         fetch(scanner, offset + HEADER_SIZE, scanner->buffer + HEADER_SIZE, OPERATIONS_MAX);
     accept(scanner, offset, header, size, chunk);
     chunk->verified = false;
+    chunk->cut = header->flags & JR_CHUNK_SEALED;
     chunk->has_notes = true; /* the flag may not have been set yet */
 }
 
@@ -143,7 +149,7 @@ bool jr_scanner_next(JrScanner *scanner, JrChunk *chunk)
             accept(scanner, offset, &header, header.size, chunk);
             return true;
         }
-        if (verdict == CHUNK_UNVERIFIABLE && !last_offset) {
+        if (verdict == CHUNK_UNSEALED || (verdict == CHUNK_CUT && !last_offset)) {
             last = header;
             last_offset = offset;
         }

@@ -25,6 +25,7 @@ typedef struct {
     bool has_notes;
     bool after_gap;
     bool verified; /* false for a last chunk that is unsealed or cut short */
+    bool cut;
 } JrChunk;
 
 typedef struct {

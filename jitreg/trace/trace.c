@@ -110,6 +110,8 @@ static void read_notes(JrTrace *trace)
             else if (ends_by_exec(trace) && withdraws_exec(&operation))
                 trace->has_end = false;
         }
+        /* What is missing may have withdrawn the ending, or named a function. */
+        trace->has_end &= !chunk.cut;
         if (!ends_by_exec(trace))
             jr_scanner_skip_to_notes(trace->scanner);
     }
