@@ -7,7 +7,7 @@
 #include "jitreg/cli/print.h"
 #include "jitreg/cli/reading.h"
 
-static void print_start(uint64_t time, const JrTrack *track, const char *kind, uint32_t depth)
+static void print_start(uint64_t time, const JrPlayedTrack *track, const char *kind, uint32_t depth)
 {
     jr_print_number(time);
     putchar_unlocked('\t');

@@ -58,7 +58,7 @@ static bool wants_thread(JrFilter *filter, uint32_t thread)
     return wanted;
 }
 
-static Stack *find_stack(JrFilter *filter, const JrTrack *track)
+static Stack *find_stack(JrFilter *filter, const JrPlayedTrack *track)
 {
     JR_COVER(filter->stacks, filter->capacity, track->index);
     Stack *stack = &filter->stacks[track->index];
@@ -75,7 +75,7 @@ static bool is_open(const JrFilter *filter, const Stack *stack)
            (stack->wanted_at || !filter->wanted.globs.count);
 }
 
-static void show_frames(JrFilter *filter, Stack *stack, const JrTrack *track)
+static void show_frames(JrFilter *filter, Stack *stack, const JrPlayedTrack *track)
 {
     for (; stack->shown < stack->depth; stack->shown++) {
         const Frame *frame = &stack->frames[stack->shown];

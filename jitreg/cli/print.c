@@ -159,7 +159,7 @@ JrFigure jr_wait_name(const JrTrace *trace, const JrEvent *event)
     return name;
 }
 
-char *jr_track_name(const JrTrace *trace, const JrTrack *track)
+char *jr_track_name(const JrTrace *trace, const JrPlayedTrack *track)
 {
     const char *name = jr_trace_thread_name(trace, track->thread);
     JrFigure fibre = {""};

@@ -32,6 +32,6 @@ const char *jr_mode_name(JrMode mode);
 JrFigure jr_wait_name(const JrTrace *trace, const JrEvent *event);
 
 /* "thread 2 (worker)", or "thread 2 (worker), fibre 5"; to be freed. */
-char *jr_track_name(const JrTrace *trace, const JrTrack *track);
+char *jr_track_name(const JrTrace *trace, const JrPlayedTrack *track);
 
 #endif

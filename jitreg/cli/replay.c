@@ -13,7 +13,7 @@ typedef struct {
     /* The last enter is held back, so that a call with nothing inside takes one line. */
     bool holding;
     JrCall held;
-    JrTrack held_track;
+    JrPlayedTrack held_track;
 } Replay;
 
 static int duration_width(const Replay *replay)
@@ -22,7 +22,7 @@ static int duration_width(const Replay *replay)
                                                                : "999.999 ms");
 }
 
-static void start_line(const Replay *replay, const uint64_t *duration, const JrTrack *track,
+static void start_line(const Replay *replay, const uint64_t *duration, const JrPlayedTrack *track,
                        uint32_t depth)
 {
     printf("%*s  %3" PRIu32 " | ", duration_width(replay),

@@ -81,7 +81,8 @@ static char *group_name(const Adder *adder, const JrCall *call)
     const JrFunctions *functions = &reading->functions;
     const JrFunction *function = &functions->items[call->function];
     if (adder->grouping == JR_BY_THREAD) {
-        char *thread = jr_track_name(&reading->trace, &(JrTrack){.thread = call->track->thread});
+        char *thread =
+            jr_track_name(&reading->trace, &(JrPlayedTrack){.thread = call->track->thread});
         if (!reading->several)
             return thread;
         char *name = jr_format("process %" PRIu32 ", %s", reading->trace.header.pid, thread);

@@ -109,7 +109,7 @@ static void play_sum(Player *player, uint64_t kind, JrCursor *fields)
         player->stacks.status = jr_sums_add_cost(&player->sums, fields);
         return;
     }
-    JrTrack track = {0};
+    JrPlayedTrack track = {0};
     JrEvent event = {.kind = JR_EVENT_SAMPLE, .track = &track, .time = player->stacks.now};
     player->stacks.status = jr_sums_add_sample(&player->sums, fields, &track.thread, &event.number);
     jr_sink_event(&player->sink, &event);

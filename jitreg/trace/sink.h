@@ -13,7 +13,7 @@ typedef struct {
     uint32_t index;  /* counts from 0 without gaps in each trace, for a sink's own arrays */
     uint32_t thread; /* that runs it, or last did; 0 before the first switch */
     uint32_t fibre;  /* its number in the trace, or 0 for the thread's own stack */
-} JrTrack;
+} JrPlayedTrack;
 
 /* The sums for a calling context. */
 typedef struct {
@@ -31,7 +31,7 @@ enum {
 };
 
 typedef struct {
-    const JrTrack *track;
+    const JrPlayedTrack *track;
     uint32_t function;
     uint32_t depth; /* from 0 */
     uint32_t flags;
@@ -66,7 +66,7 @@ typedef enum {
 
 typedef struct {
     JrEventKind kind;
-    const JrTrack *track;
+    const JrPlayedTrack *track;
     uint32_t depth; /* that a call would have */
     uint64_t time;
     uint64_t since;

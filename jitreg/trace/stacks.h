@@ -24,7 +24,7 @@ typedef enum {
 } JrStackState;
 
 typedef struct JrPlayedStack {
-    JrTrack track;
+    JrPlayedTrack track;
     JrPlayedFrame *frames;
     size_t capacity;
     uint32_t depth;

@@ -106,7 +106,7 @@ JrReadStatus jr_sums_add_sample(JrSums *sums, JrCursor *fields, uint32_t *thread
 void jr_sums_play(JrSums *sums, const JrSink *sink, uint32_t first_track)
 {
     JrNode *nodes = sums->tree.nodes;
-    JrTrack track = {.index = first_track};
+    JrPlayedTrack track = {.index = first_track};
     for (JrWalk walk = {0}; jr_tree_walk(&sums->tree, &walk);) {
         const JrNode *node = &nodes[walk.node];
         if (walk.depth == 1) {
