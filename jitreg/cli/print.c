@@ -65,7 +65,9 @@ void jr_print_function_and_object(const JrFunctions *functions, uint32_t functio
 {
     jr_print_function(functions, function);
     const char *object = basename(jr_function_object(functions, function));
-    if (*object)
+    bool in_name = (functions->items[function].flags & JR_FUNCTION_UNNAMED) &&
+                   strncmp(jr_function_name(functions, function), object, strlen(object)) == 0;
+    if (*object && !in_name)
         printf(*object == '[' ? "  %s%s%s" : "  %s[%s]%s", jr_style(JR_STYLE_FAINT), object,
                jr_style(JR_STYLE_PLAIN));
 }

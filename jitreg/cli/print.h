@@ -19,7 +19,7 @@ void jr_print_csv(const char *text);
 /* For people: the name, in colour if it is generated code. */
 void jr_print_function(const JrFunctions *functions, uint32_t function);
 
-/* The same, followed by the last part of its object's path. */
+/* The same, followed by the last part of its object's path unless the name is made from that. */
 void jr_print_function_and_object(const JrFunctions *functions, uint32_t function);
 
 /* Two spaces a level. Past a screen's width it starts over, and shows the depth as a number. */

@@ -10,6 +10,7 @@
 
 typedef struct {
     JrReading reading;
+    uint32_t thread; /* of the last line */
     /* The last enter is held back, so that a call with nothing inside takes one line. */
     bool holding;
     JrCall held;
@@ -22,10 +23,14 @@ static int duration_width(const Replay *replay)
                                                                : "999.999 ms");
 }
 
-static void start_line(const Replay *replay, const uint64_t *duration, const JrPlayedTrack *track,
+static void start_line(Replay *replay, const uint64_t *duration, const JrPlayedTrack *track,
                        uint32_t depth)
 {
-    printf("%*s  %3" PRIu32 " | ", duration_width(replay),
+    if (replay->thread && track->thread && replay->thread != track->thread)
+        putchar('\n');
+    replay->thread = track->thread;
+    /* The precision leaves out a 0, which is no thread. */
+    printf("%*s  %3.0" PRIu32 " | ", duration_width(replay),
            duration ? jr_amount(*duration, replay->reading.clock).text : "", track->thread);
     jr_print_indent(depth);
 }
@@ -115,8 +120,9 @@ static void replay_event(void *context, const JrEvent *event)
 
 static void begin(void *context)
 {
-    const Replay *replay = context;
+    Replay *replay = context;
     const JrReading *reading = &replay->reading;
+    replay->thread = 0;
     jr_terminal_page();
     if (reading->several)
         printf("%sProcess %" PRIu32 ": %s\n", reading->count > 1 ? "\n" : "",

@@ -15,6 +15,7 @@ typedef struct {
     JrReading reading;
     JrGrouping grouping;
     unsigned sort; /* a place in SORT_KEYS */
+    bool hides_callees;
     JrTotals totals;
     size_t shown;
 } Report;
@@ -45,7 +46,7 @@ static void print_text_row(const Report *report, JrTable *table, const JrRow *ro
     JrClock clock = report->reading.clock;
     const uint64_t durations[] = {row->figures.shortest, jr_row_mean(row), row->figures.longest};
     jr_table_cell(table, jr_amount(row->figures.self, clock).text);
-    jr_table_percent(table, jr_percent(row->figures.self, report->totals.whole));
+    jr_table_cell(table, jr_share(row->figures.self, report->totals.whole).text);
     jr_table_cell(table, jr_amount(row->figures.total, clock).text);
     if (waits)
         jr_table_cell(table,
@@ -60,6 +61,23 @@ static void print_text_row(const Report *report, JrTable *table, const JrRow *ro
     }
 }
 
+static void print_summary(const Report *report)
+{
+    const JrTotals *totals = &report->totals;
+    printf("%s", jr_amount(totals->whole, report->reading.clock).text);
+    if (report->reading.sampled)
+        fputs(" sampled", stdout);
+    else
+        printf(", %s", jr_count_of(totals->calls, "call").text);
+    printf(", %s; ", jr_count_of(totals->count, group_nouns[report->grouping]).text);
+    if (report->hides_callees)
+        puts("self includes the callees that were left out");
+    else if (totals->jit)
+        printf("%s in JIT code\n", jr_share(totals->jit, totals->whole).text);
+    else
+        puts("none in JIT code");
+}
+
 static void print_text(const Report *report)
 {
     static const char *const group_titles[] = {"Function", "Object", "Thread", "Line"};
@@ -69,13 +87,7 @@ static void print_text(const Report *report)
     bool waits = false;
     for (size_t i = 0; i < report->shown; i++)
         waits |= totals->rows[i].figures.waited != 0;
-    printf("%s%s in ", jr_amount(totals->whole, report->reading.clock).text,
-           sampled ? " sampled" : "");
-    if (!sampled)
-        printf("%s and ", jr_count_of(totals->calls, "call").text);
-    printf("%s; %.1f%% in JIT code\n",
-           jr_count_of(totals->count, group_nouns[report->grouping]).text,
-           jr_percent(totals->jit, totals->whole));
+    print_summary(report);
     if (!totals->count)
         return;
     putchar('\n');
@@ -174,6 +186,12 @@ static int run(const JrOptions *options)
     report.grouping = (JrGrouping)jr_choose("by", options->group, "function|object|thread|line");
     report.sort = jr_choose("sort", options->sort, SORT_KEYS);
     report.totals = jr_totals_read(&report.reading, options, report.grouping);
+    const JrFilterOptions *filter = &options->filter;
+    report.hides_callees = filter->not_functions.count || filter->depth ||
+                           filter->min_duration.value || filter->jit_only;
+    if (report.grouping == JR_BY_LINE && !report.reading.sampled)
+        jr_inform(
+            "each function is charged to its first line; only --mode=sample tells lines apart");
     report.shown = report.totals.count < options->limit ? report.totals.count : options->limit;
     qsort_r(report.totals.rows, report.totals.count, sizeof(JrRow), compare_rows, &report);
     jr_terminal_page();

@@ -18,13 +18,6 @@ void jr_table_cell(JrTable *table, const char *text)
         *width = (int)strlen(text);
 }
 
-void jr_table_percent(JrTable *table, double percent)
-{
-    char text[32];
-    snprintf(text, sizeof text, "%.1f%%", percent);
-    jr_table_cell(table, text);
-}
-
 bool jr_table_rest(JrTable *table)
 {
     table->column = 0;

@@ -18,7 +18,6 @@ typedef struct {
 
 /* One right-aligned cell of ASCII. */
 void jr_table_cell(JrTable *table, const char *text);
-void jr_table_percent(JrTable *table, double percent);
 
 /* Ends a row's cells. True if the caller is now to print the rest of the line. */
 bool jr_table_rest(JrTable *table);

@@ -50,7 +50,7 @@ static void print_tree(const JrReading *reading, const JrTree *tree, const JrOpt
             left--;
             const JrNode *node = &tree->nodes[walk.node];
             jr_table_cell(&table, jr_amount(node->figures.total, reading->clock).text);
-            jr_table_percent(&table, jr_percent(node->figures.total, tree->nodes[0].figures.total));
+            jr_table_cell(&table, jr_share(node->figures.total, tree->nodes[0].figures.total).text);
             if (!callers)
                 jr_table_cell(&table, jr_amount(node->figures.self, reading->clock).text);
             if (!reading->sampled)

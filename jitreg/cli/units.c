@@ -75,6 +75,14 @@ double jr_percent(uint64_t part, uint64_t whole)
     return whole ? 100 * (double)part / (double)whole : 0;
 }
 
+JrFigure jr_share(uint64_t part, uint64_t whole)
+{
+    JrFigure figure = {"<0.1%"};
+    if (!part || jr_percent(part, whole) >= 0.05)
+        snprintf(figure.text, sizeof figure.text, "%.1f%%", jr_percent(part, whole));
+    return figure;
+}
+
 /* Takes a figure as it is printed, too: with thousands separators, and a space before its unit. */
 static bool parse_figure(const char *text, uint64_t *value, bool *has_unit)
 {

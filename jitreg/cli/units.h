@@ -17,6 +17,7 @@ JrFigure jr_count(uint64_t count);                      /* 1,234,567 */
 JrFigure jr_count_of(uint64_t count, const char *noun); /* 1 call, 2 calls */
 JrFigure jr_amount(uint64_t amount, JrClock clock);     /* 1.234 ms, or 1,234,567 instr */
 JrFigure jr_bytes(uint64_t size);                       /* 1.2 MiB */
+JrFigure jr_share(uint64_t part, uint64_t whole);       /* 12.3%, or <0.1% */
 double jr_percent(uint64_t part, uint64_t whole);       /* 0 if `whole` is */
 
 /* A time or duration that the user typed, before the trace's clock is known. */
