@@ -57,7 +57,7 @@ lint: $(BUILT_SOURCES)
 
 ## How .scripts/lint has clang-tidy compile host code, and then code that runs inside Valgrind.
 lint-flags:
-	@echo -Iinclude $(AM_CPPFLAGS) $(AM_CFLAGS)
+	@echo -Iinclude $(AM_CPPFLAGS) $(AM_CFLAGS) -DPACKAGE_VERSION=\"0\"
 	@echo $(valgrind_cppflags) $(valgrind_cflags) -DPACKAGE_VERSION=\"0\"
 
 EXTRA_DIST = .clang-format .clang-tidy .flake8 .shellcheckrc bootstrap
