@@ -108,6 +108,10 @@ def test_replay():
         *["  stub {", "    leaf", "  } stub"] * 2, "} outer"]
     total = rows()["outer"]["total"]
     assert jitreg("replay", "-F", "outer").stdout.endswith(f" {total} instr    1 | }} outer\n")
+
+
+def test_replay_shows_waits():
+    subject(clock="time")
     assert "/* waited in clock_nanosleep */" in map(str.strip, outline("--tid=2"))
 
 
