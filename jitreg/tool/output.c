@@ -15,6 +15,7 @@
 #include "pub_core_libcfile.h"
 #include "pub_core_libcprint.h"
 #include "pub_core_libcproc.h"
+#include "pub_core_libcsignal.h"
 #include "pub_core_syscall.h"
 
 #include "jitreg/tool/clock.h"
@@ -68,6 +69,18 @@ static Int error_of(SysRes result)
     return sr_isError(result) ? (Int)sr_Err(result) : 0;
 }
 
+/* The kernel answers a write to a closed pipe with a signal too, which the guest would get. */
+static void take_back_sigpipe(void)
+{
+    vki_sigset_t only;
+    vki_siginfo_t unused;
+    const struct vki_timespec no_wait = {0, 0};
+    VG_(sigemptyset)(&only);
+    VG_(sigaddset)(&only, VKI_SIGPIPE);
+    VG_(do_syscall4)(__NR_rt_sigtimedwait, (UWord)&only, (UWord)&unused, (UWord)&no_wait,
+                     sizeof only);
+}
+
 static Int write_at(const uint8_t *bytes, size_t size, ULong offset)
 {
     while (size) {
@@ -75,6 +88,8 @@ static Int write_at(const uint8_t *bytes, size_t size, ULong offset)
                                          (UWord)file.fd, (UWord)bytes, size, offset);
         if (error_of(result) == VKI_EINTR)
             continue;
+        if (error_of(result) == VKI_EPIPE)
+            take_back_sigpipe();
         if (sr_isError(result) || !sr_Res(result))
             return sr_isError(result) ? error_of(result) : ERROR_NO_SPACE;
         bytes += sr_Res(result);
