@@ -6,6 +6,7 @@
 
 enum {
     SLACK = 256,        /* how far from where it was left a fibre may resume or start again */
+    START_SLACK = 32,   /* how far below its outermost frame's base a fibre's first function runs */
     CANDIDATES = 4,     /* fibres looked at for one address; they overlap when nested or stale */
     UNWIND_MAX = 65536, /* how far above all its known frames a fibre may return */
 };
@@ -141,8 +142,11 @@ static JrStack *find_stack(const JrShadow *shadow, const JrFlow *flow, uint64_t 
 static bool starts_fibre(const JrShadow *shadow, const JrStack *stack, const JrTransfer *transfer)
 {
     const JrFrame *frame = stack->top;
-    if (!transfer->to_entry || transfer->sp < frame->base)
+    if (!transfer->to_entry)
         return false;
+    /* A fibre that has ended keeps the frame of the call that left it, right at its start. */
+    if (transfer->sp < frame->base)
+        return stack->is_fibre && !stack->user && stack->high - transfer->sp <= START_SLACK;
     for (; frame->base <= transfer->sp && frame > stack->frames; frame--) {
         if (frame->return_address == transfer->target)
             return false;

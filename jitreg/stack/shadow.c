@@ -105,9 +105,9 @@ static void arrive(JrShadow *shadow, JrFlow *flow, uint64_t sp, JrCodePlace plac
     bool empty = top == stack->frames;
     bool is_call = place.at != JR_AT_INSIDE;
     JrKin kin = compare(shadow, top->code, place.function);
-    if (!place.function || kin == JR_KIN_SAME)
-        return;
     uint64_t base = sp + shadow->link_size;
+    if (!place.function || (kin == JR_KIN_SAME && !(place.restarts && base == top->base)))
+        return;
     bool is_tail = base == top->base || (top->base == ROOT_BASE && place.at == JR_AT_ENTRY);
     if (place.at == JR_AT_OPAQUE && !empty && (top->code || !is_tail))
         return;
@@ -209,6 +209,6 @@ bool jr_shadow_leave_logical(JrShadow *shadow, JrFlow *flow, uint64_t sp)
         pop(shadow, stack);
     if (running.kind == JR_FRAME_JUMPED)
         arrive(shadow, flow, running.base - shadow->link_size,
-               (JrCodePlace){running.code, JR_AT_INSIDE});
+               (JrCodePlace){.function = running.code, .at = JR_AT_INSIDE});
     return true;
 }

@@ -70,7 +70,10 @@ typedef enum {
 /* What lies at an address. Function 0 is a linker stub, which leaves no trace. */
 typedef struct {
     uint32_t function;
-    uint32_t at; /* JrAt */
+    uint16_t at; /* JrAt */
+    /* An entry at which a jump from the function itself is a new call. Generated code has none, as
+     * one function may be many blocks of one name. */
+    bool restarts;
 } JrCodePlace;
 
 typedef enum {
@@ -172,9 +175,11 @@ static inline bool jr_stack_return_is_plain(const JrStack *stack, uint64_t sp, u
     return stack->top->base == sp && stack->top->return_address == target;
 }
 
-static inline bool jr_stack_jump_is_plain(const JrStack *stack, uint64_t sp, uint32_t function)
+static inline bool jr_stack_jump_is_plain(const JrStack *stack, uint64_t sp, JrCodePlace place)
 {
-    return stack->top->code == function && sp < stack->top->base && stack->top < stack->quick_end;
+    const JrFrame *top = stack->top;
+    return top->code == place.function && !place.restarts && sp < top->base &&
+           top < stack->quick_end;
 }
 
 /* For a jump that is not plain. `base` is `sp` plus the link size. If this holds, the jump does no

@@ -38,7 +38,7 @@ void helper_ret(Addr sp, Addr target, UWord count)
 void helper_jump(Addr sp, Addr target)
 {
     JrCodePlace place = places_find(target);
-    if (!jr_stack_jump_is_plain(recorder.stack, sp, place.function))
+    if (!jr_stack_jump_is_plain(recorder.stack, sp, place))
         jr_shadow_jump(&recorder.shadow, recorder.flow, sp, target, place);
 }
 

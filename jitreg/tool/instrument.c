@@ -76,11 +76,17 @@ static void count_so_far(Block *block)
     block->uncounted = 0;
 }
 
+static Bool is_compiled_function(const Region *region)
+{
+    return region->kind == REGION_SYMBOL || region->kind == REGION_STRIPPED;
+}
+
 static Bool may_leave_function(const Block *block, Addr target, Bool is_conditional)
 {
     const Region *from = &block->region;
+    /* A jump to its own entry is a loop, unless the function has just given up its frame. */
     if (target >= from->start && target < from->end)
-        return False;
+        return target == from->entry && is_compiled_function(from) && block->sp && !is_conditional;
     Region to = places_region(target);
     if (from->kind == REGION_UNNAMED && to.kind == REGION_UNNAMED)
         return !is_conditional && target - block->address + NEAR_JUMP > (Addr)2 * NEAR_JUMP;
@@ -100,10 +106,10 @@ static void add_indirect_jump(Block *block, IRExpr *target)
     IRExpr *leaves = NULL;
     const Region *region = &block->region;
     if (region->end > region->start) {
-        IRExpr *offset =
-            assign(block, Ity_I64, IRExpr_Binop(Iop_Sub64, target, word(region->start)));
-        leaves = assign(block, Ity_I1,
-                        IRExpr_Binop(Iop_CmpLE64U, word(region->end - region->start), offset));
+        Addr start = region->start + is_compiled_function(region);
+        IRExpr *offset = assign(block, Ity_I64, IRExpr_Binop(Iop_Sub64, target, word(start)));
+        leaves =
+            assign(block, Ity_I1, IRExpr_Binop(Iop_CmpLE64U, word(region->end - start), offset));
     }
     add_helper(block, "jump", helpers->jump, mkIRExprVec_2(stack_pointer(block), target), leaves);
 }
@@ -117,11 +123,15 @@ static void add_call(Block *block, IRExpr *target)
         return;
     }
     Bool is_fixed = known && places_is_fixed(block->address, known);
-    add_helper(block, "call", is_fixed ? (void *)helpers->call_known : (void *)helpers->call,
-               mkIRExprVec_4(stack_pointer(block), word(block->following),
-                             is_fixed ? word(places_find(known).function) : target,
-                             word(block->uncounted)),
-               NULL);
+    /* A call into the function's own middle, as in a retpoline, is no new call of it. */
+    const Region *own = &block->region;
+    Bool is_inner = is_compiled_function(own) && known > own->start && known < own->end;
+    if (is_fixed)
+        target = word(is_inner ? 0 : places_find(known).function);
+    add_helper(
+        block, "call", is_fixed ? (void *)helpers->call_known : (void *)helpers->call,
+        mkIRExprVec_4(stack_pointer(block), word(block->following), target, word(block->uncounted)),
+        NULL);
 }
 
 static void on_instruction(Block *block, const IRStmt *mark)

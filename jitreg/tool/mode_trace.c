@@ -48,10 +48,10 @@ INLINE void jump(JrClock clock, Addr sp, Addr target)
     JrStack *stack = recorder.stack;
     JrFrame *top = stack->top;
     JrCodePlace place = places_find(target);
-    if (jr_stack_jump_is_plain(stack, sp, place.function))
+    if (jr_stack_jump_is_plain(stack, sp, place))
         return;
     if (!LIKELY(jr_stack_jump_is_tail_call(stack, sp + ARCH_LINK_SIZE, target, place) &&
-                recorder.collecting)) {
+                recorder.collecting && top->shown != place.function)) {
         helper_jump(sp, target);
         return;
     }

@@ -78,7 +78,8 @@ static JrCodePlace symbol_place(const Region *region, Addr address, UInt object)
     VG_(demangle)(True, False, plain, &name);
     UInt function = functions_find(functions_escape(name), object, 0, region->entry);
     VG_(free)(plain);
-    return (JrCodePlace){function, address == region->entry && !cold ? JR_AT_ENTRY : JR_AT_INSIDE};
+    bool is_entry = address == region->entry && !cold;
+    return (JrCodePlace){function, is_entry ? JR_AT_ENTRY : JR_AT_INSIDE, is_entry};
 }
 
 static UInt stripped_function(const Object *object, Addr entry)
@@ -97,28 +98,28 @@ static JrCodePlace place_in(const Region *region, Addr address)
         const HChar *file = jr_core_mapped_file(address);
         UInt path = functions_find_path(file ? file : "[jit]");
         if (region->kind == REGION_UNNAMED)
-            return (JrCodePlace){functions_find_unnamed(address, path), JR_AT_UNKNOWN};
-        return (JrCodePlace){functions_find(region->name, path, JR_FUNCTION_JIT, region->entry),
-                             at};
+            return (JrCodePlace){functions_find_unnamed(address, path), JR_AT_UNKNOWN, false};
+        return (JrCodePlace){functions_find(region->name, path, JR_FUNCTION_JIT, region->entry), at,
+                             false};
     }
     if (region->kind == REGION_STUB || !object)
-        return (JrCodePlace){0, JR_AT_ENTRY};
+        return (JrCodePlace){0, JR_AT_ENTRY, false};
     if (region->kind == REGION_SYMBOL)
         return symbol_place(region, address, object->path);
-    return (JrCodePlace){stripped_function(object, region->entry),
-                         region->kind == REGION_OPAQUE ? JR_AT_OPAQUE : at};
+    at = region->kind == REGION_OPAQUE ? JR_AT_OPAQUE : at;
+    return (JrCodePlace){stripped_function(object, region->entry), at, at == JR_AT_ENTRY};
 }
 
 JrCodePlace places_find_slowly(Addr address)
 {
     uint64_t packed = jr_map_get(&symbol_places, address);
     packed = packed ? packed : jr_map_get(&other_places, address);
-    JrCodePlace place = {(uint32_t)(packed >> 32), (uint32_t)packed >> 1};
+    JrCodePlace place = {(uint32_t)(packed >> 32), (uint16_t)packed >> 2, packed & 2};
     if (!packed) {
         bool was_running = clock_hold();
         Region region = places_region(address);
         place = place_in(&region, address);
-        packed = (uint64_t)place.function << 32 | place.at << 1 | 1;
+        packed = (uint64_t)place.function << 32 | place.at << 2 | place.restarts << 1 | 1;
         bool is_symbol = region.kind == REGION_SYMBOL;
         jr_map_put(is_symbol ? &symbol_places : &other_places, &jr_core_allocator, address, packed);
         other_low = is_symbol ? other_low : VG_MIN(other_low, address);

@@ -166,7 +166,8 @@ static void replaced(void *context, JrStack *stack, uint32_t old, bool is_call)
     if ((!is_visible(frame) && next.shown) || (is_unsure && options.min_duration)) {
         /* What a skipped function does is charged to the one that jumped to it. */
         frame->level = next.level;
-    } else if (was_collected && frame->shown && is_call && !options.min_duration) {
+    } else if (was_collected && frame->shown && frame->shown != frame->code && is_call &&
+               !options.min_duration) {
         backend->jump(frame, frame->code, clock_now());
         frame->shown = frame->code;
     } else {

@@ -127,6 +127,7 @@ static void catch_up(Thread *thread, ThreadId tid)
         if (sp < thread->sp && !thread->flow.stack->alternate)
             jr_shadow_pivot(&thread->flow, thread->sp, sp);
         JrCodePlace place = places_find(ip);
+        place.restarts = false;
         if (thread->flow.stack->top == thread->flow.stack->frames || place.at != JR_AT_UNKNOWN ||
             thread->flow.stack->alternate || sp >= thread->flow.stack->top->base)
             jr_shadow_jump(&recorder.shadow, &thread->flow, sp, ip, place);
