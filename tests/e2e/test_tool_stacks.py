@@ -1,0 +1,111 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""The trace through signals, fibres and threads."""
+
+import pytest
+
+from harness import guest, jitreg
+from tracing import record
+
+PLACES = [("same_stack", 1), ("stack_within", 1), ("stack_above", 2), ("stack_below", 2)]
+
+
+@pytest.mark.parametrize("scenario, thread", PLACES)
+def test_nested_signals(scenario, thread):
+    trace = record("signals.c", scenario)
+    once = "interrupted(outer_handler(inner_handler(leaf) leaf) leaf) leaf"
+    assert trace.shape(thread=thread, under="body") == f"{once} {once}"
+
+
+@pytest.mark.parametrize("scenario, thread", PLACES)
+def test_siglongjmp_out_of_nested_signals(scenario, thread):
+    trace = record("signals.c", scenario, "jump")
+    once = "interrupted(outer_handler(inner_handler(leaf))) leaf"
+    assert trace.shape(thread=thread, under="body") == f"{once} {once}"
+    assert trace.calls("body") == 1
+
+
+def test_fault_that_its_handler_mends():
+    # Valgrind resumes compiled code after a fault only with this option, under any tool.
+    trace = record("signals.c", "fault", options=["--px-file-backed=allregs-at-mem-access"])
+    assert trace.shape() == "fault(touch(mend leaf))"
+
+
+def test_signals_at_any_moment():
+    trace = record("signals.c", "timer")
+    rounds, ticks = map(int, trace.result.stdout.split())
+    assert [trace.calls(name) for name in ("busy", "leaf", "tick")] == [rounds, rounds, ticks]
+    assert trace.functions["tick"]["self"] == trace.functions["tick"]["total"]
+
+
+def assert_one_depth_each(trace, *names):
+    events = [event for event in trace.events() if event.kind == "enter"]
+    for name in names:
+        assert len({event.depth for event in events if event.name == name}) == 1, name
+
+
+@pytest.mark.parametrize("scenario", ["adjacent", "in_a_frame"])
+def test_each_fibre_has_its_own_stack(scenario):
+    trace = record("fibres.c", scenario)
+    assert [trace.calls(name) for name in ("fibre", "yield", "leaf", "resume", "schedule")] == [
+        2, 1000, 1000, 1002, 1]
+    assert [trace.depths(name) for name in ("fibre", "yield", "leaf")] == [{0}, {1}, {1}]
+    assert_one_depth_each(trace, "resume")
+    # While a fibre runs, neither its scheduler nor the other fibre is charged.
+    rows = trace.functions
+    assert rows["resume"]["total"] + rows["yield"]["total"] < (
+        rows["resume"]["self"] + rows["yield"]["self"] + rows["swapcontext"]["total"] + 5000)
+
+
+def test_fibres_that_share_memory_in_turn():
+    trace = record("fibres.c", "reused")
+    assert [trace.calls(name) for name in ("fibre", "yield", "leaf")] == [500, 500, 250]
+    assert trace.depths("fibre") == {0}
+    assert_one_depth_each(trace, "resume", "yield", "leaf")
+
+
+def test_fibre_that_moves_between_threads():
+    trace = record("fibres.c", "migrating")
+    steps = [(event.thread, event.kind, event.name) for event in trace.events()
+             if event.name in ("fibre", "yield")]
+    assert steps == [(2, "enter", "fibre"), (2, "enter", "yield"), (3, "exit", "yield"),
+                     (3, "enter", "yield"), (4, "exit", "yield"), (4, "exit", "fibre")]
+
+
+def test_fibres_that_switch_by_longjmp():
+    trace = record(guest("fibres.c", "-O2", "-U_FORTIFY_SOURCE"), "by_longjmp")
+    assert [trace.calls(name) for name in ("jumping_fibre", "jump_out", "leaf", "jump_in")] == [
+        1, 500, 500, 501]
+    assert trace.depths("jump_out") == trace.depths("leaf") == {1}
+    assert_one_depth_each(trace, "jump_in")
+
+
+def test_thread_is_not_charged_for_another():
+    trace = record("threads.c", "workers")
+    for thread in (2, 3):
+        assert trace.shape(thread=thread, under=None) == f"worker({' '.join(['spin'] * 10)})"
+    spinning = trace.functions["spin"]["self"]
+    assert spinning < trace.functions["worker"]["total"] < spinning * 1.01
+    assert trace.functions["main"]["total"] < spinning * 0.01
+    info = jitreg("info", "trace").stdout
+    assert "first" in info and "second" in info
+
+
+def test_sleep_is_waiting():
+    nap = record("threads.c", "nap", clock="time").functions["nap"]
+    assert nap["waited"] > 490e6
+    assert nap["total"] < nap["waited"]
+
+
+def test_threads_that_end_early():
+    trace = record("threads.c", "early_ends")
+    assert [trace.shape(thread=thread, under=None) for thread in (2, 3, 4)] == [
+        "quitter(quit)", "victim(block tidy)", "bystander(block)"]
+    assert trace.shape() == "early_ends(leaf)"
+    assert "left behind" in jitreg("info", "trace").stdout
+
+
+def test_thousands_of_threads():
+    trace = record("threads.c", "thousands")
+    entries = [event for event in trace.events() if (event.kind, event.name) == ("enter", "leaf")]
+    assert sorted(event.thread for event in entries) == list(range(2, 2002))
+    assert len({event.depth for event in entries}) == 1
