@@ -11,8 +11,11 @@
 #include "jitreg/base/strings.c"
 #include "jitreg/base/text.c"
 
+#include "jitreg/registry/elf.c"
 #include "jitreg/registry/history.c"
+#include "jitreg/registry/jitdump.c"
 #include "jitreg/registry/names.c"
+#include "jitreg/registry/perf_map.c"
 #include "jitreg/registry/pool.c"
 #include "jitreg/registry/registry.c"
 #include "jitreg/registry/table.c"
