@@ -26,12 +26,17 @@ MAKEOVERRIDES =
 
 ## Always run: each step finds out quickly that it has nothing to do.
 BUILT_SOURCES = patched-valgrind
-.PHONY: patched-valgrind refresh-patch
+.PHONY: patched-valgrind stock-valgrind refresh-patch
 patched-valgrind:
 	@$(scripts)/unpack-valgrind valgrind $(valgrind_origin)
 	@$(srcdir)/patches/apply valgrind
 	+@MAKE='$(MAKE)' $(scripts)/make-valgrind build valgrind $(valgrind_options)
 	@$(scripts)/link-in-place
+
+## The same release without the patches, for the benchmarks and Valgrind's own tests to compare with.
+stock-valgrind: patched-valgrind
+	@$(scripts)/unpack-valgrind stock "$$(cat valgrind/.jitreg/version)" '$(VALGRIND_SOURCE)'
+	+@MAKE='$(MAKE)' $(scripts)/make-valgrind build stock $(valgrind_options)
 
 refresh-patch:
 	@rm -rf valgrind-pristine
@@ -64,7 +69,8 @@ install_root = $(if $(filter-out /%,$(firstword $(DESTDIR))),$(CURDIR)/)$(DESTDI
 
 clean-local:
 	test ! -f valgrind/.jitreg/origin || rm -rf valgrind
-	rm -rf valgrind.log valgrind.new libexec test-cache demo
+	test ! -f stock/.jitreg/origin || rm -rf stock
+	rm -rf valgrind.log valgrind.new stock.log stock.new libexec test-cache demo
 	for directory in bin include/valgrind; do \
 		test ! -d $$directory || find $$directory -type l -delete; \
 	done

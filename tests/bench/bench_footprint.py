@@ -1,0 +1,48 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""The tracer's start-up, memory and file size."""
+
+import json
+from functools import partial
+from pathlib import Path
+
+import workloads
+from frame import (JITREG, at_most, combine, compare, peak_bytes, ratio, run, settings, size,
+                   targets, valgrind)
+
+
+def tracing(*arguments):
+    return valgrind("jitreg", "--jitreg-out-file=trace", *arguments)
+
+
+def start_up(work, rounds):
+    times = compare({"none": valgrind("none", *work), "ours": tracing(*work)}, rounds)
+    return at_most(f"Start-up of `{' '.join(work)}`, against none",
+                   ratio(times["ours"], times["none"]), 1.15, "×")
+
+
+def extra_megabytes(work):
+    peaks = compare({"none": partial(peak_bytes, valgrind("none", *work)),
+                     "ours": partial(peak_bytes, tracing(*work))}, rounds=1)
+    return combine(lambda ours, none: (ours - none) / 1e6, peaks["ours"], peaks["none"])
+
+
+def bytes_an_event():
+    """Of the latest trace. Only entries and exits count as events, but every byte counts."""
+    report = json.loads(run([JITREG, "report", "--format=json", "trace"]).stdout)
+    return [Path("trace").stat().st_size / (2 * sum(row["calls"] for row in report["functions"]))]
+
+
+def main():
+    rows = [start_up(["true"], size(5, quick=1) * settings.rounds),
+            start_up(["node", "-e", "0"], settings.rounds)]
+    extra = {}
+    for name, work in ("sqlite3", workloads.sqlite()), ("CPython", workloads.cpython()):
+        extra[name] = extra_megabytes(work)
+        rows += [at_most(f"Peak memory over none, with names, {name}", extra[name], 32, "MB"),
+                 at_most(f"An event, time, {name}", bytes_an_event(), 2.5, "bytes")]
+        run(tracing("--clock=instr", *work))
+        rows.append(at_most(f"An event, instr, {name}", bytes_an_event(), 2.5, "bytes"))
+    short = extra_megabytes(workloads.sqlite(size(30_000, quick=200)))
+    rows.append(at_most("Growth of that memory from a tenth of the run, sqlite3",
+                        combine(lambda a, b: a - b, extra["sqlite3"], short), 2, "MB"))
+    targets(rows)
