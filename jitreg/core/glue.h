@@ -13,6 +13,22 @@ bool jr_core_source_enabled(JrSource source);
 /* False under --jit-sources=none, where Valgrind must behave as if it were not patched. */
 bool jr_core_enabled(void);
 
+/* What is left of --jit=yes after the options that follow it. */
+enum {
+    JR_CARE_CHECK_CODE = 1, /* notice changes to code, even through another mapping */
+    JR_CARE_REGISTERS = 2   /* keep all registers up to date where the code may fault */
+};
+UInt jr_core_care(void);
+
+/* ---- generated.c ---- */
+
+/* Whether code at `a` is in memory that the guest can have written, and in no ELF object's text. */
+bool jr_core_is_generated(Addr a);
+
+/* Whether `a` was mapped with MAP_SHARED, as told by the second function. */
+bool jr_core_is_shared(Addr a);
+void jr_core_note_mapping(Addr start, SizeT size, bool shared);
+
 /* ---- state.c ---- */
 
 /* On Valgrind's heap. It ends the run rather than fail. */

@@ -8,6 +8,7 @@ libcore_warnings_a_CFLAGS = $(valgrind_cflags)
 
 core_sources =
 core_sources += jitreg/core/demangle.c
+core_sources += jitreg/core/generated.c
 core_sources += jitreg/core/guest.c
 core_sources += jitreg/core/monitor.c
 core_sources += jitreg/core/options.c
@@ -15,4 +16,5 @@ core_sources += jitreg/core/requests.c
 core_sources += jitreg/core/stacks.c
 core_sources += jitreg/core/state.c
 core_sources += jitreg/core/symbols.c
+core_sources += jitreg/core/syscalls.c
 core_sources += jitreg/core/translations.c

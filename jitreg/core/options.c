@@ -31,6 +31,44 @@ bool jr_core_enabled(void)
     return option_sources != 0;
 }
 
+static UInt option_care;
+
+UInt jr_core_care(void)
+{
+    return option_care;
+}
+
+void VG_(jit_default_to_careful)(void)
+{
+    option_care = JR_CARE_REGISTERS;
+#if defined(VGA_amd64)
+    /* Elsewhere a program must announce new code to the processor, and Valgrind hears that. */
+    option_care |= JR_CARE_CHECK_CODE;
+#endif
+}
+
+static void option_set_jit(Bool yes)
+{
+    option_care = 0;
+    if (yes)
+        VG_(jit_default_to_careful)();
+}
+
+static bool option_is(const HChar *arg, const HChar *prefix)
+{
+    return VG_STREQN(VG_(strlen)(prefix), arg, prefix);
+}
+
+void VG_(jit_observe_option)(const HChar *arg)
+{
+    if (VG_(Clo_Mode)() != cloP)
+        return;
+    if (option_is(arg, "--smc-check="))
+        option_care &= ~JR_CARE_CHECK_CODE;
+    if (option_is(arg, "--px-default=") || option_is(arg, "--vex-iropt-register-updates="))
+        option_care &= ~JR_CARE_REGISTERS;
+}
+
 static void option_set_sources(const HChar *arg, const HChar *list)
 {
     if (!VG_(parse_enum_set)("requests,perf-map,jitdump,gdb", True, list, &option_sources))
@@ -41,8 +79,11 @@ static void option_set_sources(const HChar *arg, const HChar *list)
 Bool VG_(jit_process_option)(const HChar *arg)
 {
     const HChar *value = NULL;
+    Bool yes = False;
     if (VG_STR_CLO(arg, "--jit-sources", value))
         option_set_sources(arg, value);
+    else if (VG_BOOL_CLO(arg, "--jit", yes))
+        option_set_jit(yes);
     else
         return False;
     return True;
@@ -52,6 +93,8 @@ void VG_(jit_print_usage)(void)
 {
     static const HChar usage[] =
         "  user options for programs that generate code:\n"
+        "    --jit=no|yes              do all that JIT runtimes need to run correctly;\n"
+        "                              later options override it [no]\n"
         "    --jit-sources=all|none|LIST  where names for generated code come from: a list\n"
         "                              from requests,perf-map,jitdump,gdb [all]\n"
         "\n";

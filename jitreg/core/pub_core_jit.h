@@ -6,6 +6,8 @@
 #include "pub_core_basics.h"
 #include "pub_core_execontext.h"
 
+#include "libvex.h"
+
 #include "jitreg/core/pub_tool_jit.h"
 
 /* ---- m_main.c ---- */
@@ -13,6 +15,19 @@
 /* True if `arg` is one of ours. A bad value ends the run with a message. */
 Bool VG_(jit_process_option)(const HChar *arg);
 void VG_(jit_print_usage)(void);
+
+/* Sees every option, so that a later one can override its part of --jit=yes. */
+void VG_(jit_observe_option)(const HChar *arg);
+
+/* ---- m_translate.c ---- */
+
+/* Gives the set of extents that need a self-check under --jit=yes, and may raise `*updates`. */
+UInt VG_(jit_guard_block)(const VexGuestExtents *extents, VexRegisterUpdates *updates);
+
+/* ---- syswrap-main.c ---- */
+
+/* A system call with these six arguments is done. Translations may be discarded here. */
+void VG_(jit_notify_syscall)(Word number, const UWord *arg, SysRes result);
 
 /* ---- scheduler.c ---- */
 

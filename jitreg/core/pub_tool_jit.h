@@ -57,6 +57,10 @@ const HChar *VG_(jit_read_string)(Addr a, const HChar **cause);
  * final results, and only where translations may be discarded. */
 void VG_(jit_poll)(void);
 
+/* Makes the part of --jit=yes that keeps programs correct this tool's default. Call it before the
+ * options are read. */
+void VG_(jit_default_to_careful)(void);
+
 /* The source's name in --jit-sources, and how many entries it has added so far. */
 const HChar *VG_(jit_source_name)(JitSource source);
 ULong VG_(jit_source_entries)(JitSource source);

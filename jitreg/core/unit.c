@@ -22,6 +22,7 @@
 #include "jitreg/registry/update.c"
 
 #include "jitreg/core/demangle.c"
+#include "jitreg/core/generated.c"
 #include "jitreg/core/guest.c"
 #include "jitreg/core/monitor.c"
 #include "jitreg/core/options.c"
@@ -29,4 +30,5 @@
 #include "jitreg/core/stacks.c"
 #include "jitreg/core/state.c"
 #include "jitreg/core/symbols.c"
+#include "jitreg/core/syscalls.c"
 #include "jitreg/core/translations.c"

@@ -4,6 +4,7 @@
 
 #include "pub_tool_tooliface.h"
 
+#include "jitreg/core/pub_tool_jit.h"
 #include "jitreg/tool/backend.h"
 #include "jitreg/tool/clock.h"
 #include "jitreg/tool/instrument.h"
@@ -29,6 +30,7 @@ static void before_options(void)
     VG_(details_copyright_author)("Copyright (C) the jitreg authors, and GNU GPL'd.");
     VG_(details_bug_reports_to)("the jitreg project");
     VG_(details_avg_translation_sizeB)(200);
+    VG_(jit_default_to_careful)();
     VG_(basic_tool_funcs)(after_options, instrument_block, process_finish);
     VG_(needs_command_line_options)(options_parse, options_print_usage, options_print_debug_usage);
     VG_(needs_client_requests)(requests_handle);
