@@ -28,6 +28,7 @@ include jitreg/core/local.mk
 include jitreg/tool/local.mk
 include jitreg/cli/local.mk
 include tests/unit/local.mk
+include tests/fuzz/local.mk
 include docs/examples/local.mk
 
 all-local: $(in_place_tool) $(reader)
@@ -68,6 +69,6 @@ EXTRA_DIST = .clang-format .clang-tidy .flake8 .shellcheckrc bootstrap
 dist-hook:
 	(cd $(srcdir) && tar -cf - .ci .scripts docs include jitreg patches tests) | tar -xf - -C $(distdir)
 	chmod -R u+w $(distdir)
-	cd $(distdir) && rm -f $(unit_tests)
+	cd $(distdir) && rm -f $(unit_tests) $(fuzzers)
 	find $(distdir) \( -name .deps -o -name .dirstamp -o -name __pycache__ -o -name '*.[oad]' \
 		-o -type l \) -prune -exec rm -rf {} +

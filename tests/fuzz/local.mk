@@ -1,0 +1,18 @@
+## SPDX-License-Identifier: GPL-2.0-or-later
+## Each tests/fuzz/fuzz_*.c is one libFuzzer program; it needs no line here. They need clang, so
+## they are built only on request: tests/e2e/test_fuzz.py asks for them.
+
+FUZZ_CC = clang
+fuzz_flags = $(AM_CPPFLAGS) $(AM_CFLAGS) -g -O1 $(sanitizers) -MMD -MP
+fuzzers = $(patsubst $(srcdir)/%.c,%,$(wildcard $(srcdir)/tests/fuzz/fuzz_*.c))
+fuzz_objects = $(patsubst %.c,tests/fuzz/objects/%.o,$(sort $(pure_sources)))
+CLEANFILES += $(fuzzers) $(fuzzers:=.d) $(fuzz_objects) $(fuzz_objects:.o=.d)
+
+$(fuzz_objects): tests/fuzz/objects/%.o: %.c
+	@$(MKDIR_P) $(@D)
+	$(AM_V_CC)$(FUZZ_CC) $(fuzz_flags) -fsanitize=fuzzer-no-link -c -o $@ $<
+
+$(fuzzers): %: %.c $(fuzz_objects)
+	$(AM_V_CCLD)$(FUZZ_CC) $(fuzz_flags) -fsanitize=fuzzer -MF $@.d -o $@ $< $(fuzz_objects)
+
+-include $(wildcard $(fuzzers:=.d) $(fuzz_objects:.o=.d))
