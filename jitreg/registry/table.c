@@ -56,13 +56,9 @@ JrPlace jr_table_seek(const JrTable *table, uint64_t start, uint64_t end)
 JrPlace jr_table_seek_address(const JrTable *table, uint64_t address)
 {
     JrPlace place = jr_table_seek(table, address, 0);
-    JrPlace before = place;
-    if (before.index == 0) {
-        if (before.row == 0)
-            return place;
-        before.index = table->rows[--before.row].block->count;
-    }
-    before.index--;
+    if (place.row == 0 && place.index == 0)
+        return place;
+    JrPlace before = jr_table_previous(table, place);
     return jr_table_at(table, before)->end > address ? before : place;
 }
 
@@ -74,6 +70,13 @@ const JrSlot *jr_table_at(const JrTable *table, JrPlace place)
 JrPlace jr_table_next(const JrTable *table, JrPlace place)
 {
     return table_place(table, place.row, place.index + 1);
+}
+
+JrPlace jr_table_previous(const JrTable *table, JrPlace place)
+{
+    if (place.index == 0)
+        place.index = table->rows[--place.row].block->count;
+    return (JrPlace){place.row, place.index - 1};
 }
 
 bool jr_table_reserve(JrTable *table, const JrAllocator *allocator)

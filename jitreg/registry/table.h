@@ -55,6 +55,9 @@ const JrSlot *jr_table_at(const JrTable *table, JrPlace place);
 /* `place` must hold a slot. */
 JrPlace jr_table_next(const JrTable *table, JrPlace place);
 
+/* A slot must come before `place`. */
+JrPlace jr_table_previous(const JrTable *table, JrPlace place);
+
 /* Lets the next JR_TABLE_RESERVE insertions succeed. False when memory runs out. */
 bool jr_table_reserve(JrTable *table, const JrAllocator *allocator);
 

@@ -99,16 +99,31 @@ static JrPlace update_clear(JrRegistry *registry, uint64_t start, uint64_t end)
     return place;
 }
 
+/* Finds a piece of `entry` among those that start in [*low, *high), and narrows that range. Coming
+ * from both ends in turn, it never has to cross the longest run of other entries' pieces; crossing
+ * it would make the removal of nested entries quadratic. */
+static JrPlace update_find_piece(const JrTable *live, const JitEntry *entry, uint64_t *low,
+                                 uint64_t *high)
+{
+    JrPlace front = jr_table_seek(live, *low, 0);
+    if (jr_table_at(live, front)->item == entry)
+        return front;
+    JrPlace back = jr_table_previous(live, jr_table_seek(live, *high, 0));
+    while (jr_table_at(live, front)->item != entry && jr_table_at(live, back)->item != entry) {
+        front = jr_table_next(live, front);
+        back = jr_table_previous(live, back);
+    }
+    *low = jr_table_at(live, front)->start;
+    *high = jr_table_at(live, back)->end;
+    return jr_table_at(live, front)->item == entry ? front : back;
+}
+
 /* Takes all of an entry's pieces out of the table. */
 static void update_lift(JrRegistry *registry, JitEntry *entry)
 {
-    JrPlace place = jr_table_seek(&registry->live, entry->start, 0);
-    while (entry->pieces > 0) {
-        if (jr_table_at(&registry->live, place)->item == entry)
-            place = update_cut(registry, place, entry->start, entry->end);
-        else
-            place = jr_table_next(&registry->live, place);
-    }
+    for (uint64_t low = entry->start, high = entry->end; entry->pieces > 0;)
+        update_cut(registry, update_find_piece(&registry->live, entry, &low, &high), entry->start,
+                   entry->end);
 }
 
 /* Gives an entry that has no pieces its whole range. Needs an update_prepare. */

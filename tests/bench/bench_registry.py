@@ -10,6 +10,7 @@ from frame import (Failed, at_most, build, combine, compare, ratio, run, setting
                    table, targets, valgrind)
 
 ORDERS = "ascending", "descending", "random"
+SHAPES = *ORDERS, "nested"
 NAME_BYTES = 16  # with its NUL
 
 
@@ -29,15 +30,15 @@ def microseconds_each(*arguments):
 
 def speed(count):
     peers = {(order, scale): partial(microseconds_each, order, scale * count)
-             for order in ORDERS for scale in (1, 10)}
+             for order in SHAPES for scale in (1, 10)}
     costs = compare({"bare": partial(microseconds_each, "random", count, "none"), **peers},
-                    once=[(order, 10) for order in ORDERS])
+                    once=[(order, 10) for order in SHAPES])
     beyond = {key: combine(lambda cost, bare: cost - bare, costs[key], costs["bare"])
               for key in peers}
     table(f"A registration or unregistration, beyond the bare {show(costs['bare'], 'µs')}",
           ["Order", f"{count:,} entries", f"{10 * count:,} entries"],
           [[order, show(beyond[order, 1], "µs"), show(beyond[order, 10], "µs")]
-           for order in ORDERS])
+           for order in SHAPES])
     return [row for order in ORDERS for row in (
         at_most(f"A request, {order}", beyond[order, 1], 3, "µs"),
         at_most(f"Ten times as many, {order}",

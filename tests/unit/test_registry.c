@@ -50,6 +50,26 @@ static void one_start_unregisters_newest_first(void **state)
     NAMED(10, "cover");
 }
 
+/* Each entry is left with a piece at either end, and every third with one more in between. */
+static void nested_entries_go_from_the_outside_in(void **state)
+{
+    Fixture *f = *state;
+    const uint64_t depth = 3000;
+    for (uint64_t i = 0; i < depth; i++)
+        ADD("nested", 4 * i, 8 * depth - 4 * i);
+    for (uint64_t i = 0; i < depth; i += 3)
+        ADD("speck", 4 * i + 1, 4 * i + 2);
+    for (uint64_t i = 0; i < depth; i++) {
+        NAMED(8 * depth - 4 * i - 1, "nested");
+        REMOVE(4 * i);
+        NAMED(4 * i, "");
+        NAMED(4 * i + 1, i % 3 ? "" : "speck");
+        NAMED(4 * i + 2, "");
+        NAMED(8 * depth - 4 * i - 1, "");
+    }
+    assert_int_equal(f->registry.live.count, depth / 3);
+}
+
 static void bad_input_is_refused(void **state)
 {
     Fixture *f = *state;
@@ -196,6 +216,7 @@ int main(void)
         CASE(insertion_keeps_its_neighbours),
         CASE(removing_twice_is_refused),
         CASE(one_start_unregisters_newest_first),
+        CASE(nested_entries_go_from_the_outside_in),
         CASE(bad_input_is_refused),
         CASE(the_limit_refuses_only_new_entries),
         CASE(names_are_cut_escaped_and_interned),
