@@ -25,6 +25,27 @@ BUILD = Path(os.environ.get("JITREG_BUILD", ROOT / "build")).resolve()
 GUESTS = ROOT / "tests" / "guests"
 BIN = BUILD / "bin"
 
+# The guests' architecture. Where it is not this machine's, they run under qemu-user.
+MACHINE = "aarch64" if (BUILD / "libexec/valgrind/none-arm64-linux").exists() else "x86_64"
+EMULATED = MACHINE != os.uname().machine
+
+not_emulated = functools.partial(pytest.mark.skipif, EMULATED)
+
+
+def _is_for_guests(path):
+    """Whether a file is an ELF program of the guests' architecture."""
+    with contextlib.suppress(OSError), open(path, "rb") as file:
+        header = file.read(20)
+        return header[:4] == b"\x7fELF" and header[18] == {"x86_64": 62, "aarch64": 183}[MACHINE]
+    return False
+
+
+def _skip_unless_emulable(arguments):
+    words = [os.fsdecode(word) if isinstance(word, bytes) else str(word) for word in arguments]
+    path = shutil.which(next((word for word in words if not word.startswith("-")), ""))
+    if path and not any(map(_is_for_guests, (path, os.environ["QEMU_LD_PREFIX"] + path))):
+        pytest.skip(f"there is no {Path(path).name} for {MACHINE} here")
+
 
 def run(*command, status=0, timeout=120, env=None, input=None, text=True, **popen):
     """Runs a command to its end and returns its CompletedProcess.
@@ -33,6 +54,8 @@ def run(*command, status=0, timeout=120, env=None, input=None, text=True, **pope
     environment. Past `timeout` seconds the command and its children are killed.
     """
     command = [part if isinstance(part, bytes) else str(part) for part in command]
+    if EMULATED and _is_for_guests(command[0]):
+        command.insert(0, f"qemu-{MACHINE}")
     inherited = {name: value for name, value in os.environ.items()
                  if name not in ("VALGRIND_OPTS", "VALGRIND_LIB", "DEBUGINFOD_URLS", "MAKEFLAGS")}
     options = {"stdin": subprocess.DEVNULL if input is None else subprocess.PIPE,
@@ -55,6 +78,8 @@ def run(*command, status=0, timeout=120, env=None, input=None, text=True, **pope
 
 def valgrind(*arguments, tool="memcheck", **options):
     """Runs the built Valgrind: its options, then the guest and its arguments. See run()."""
+    if EMULATED:
+        _skip_unless_emulable(arguments)
     return run(BIN / "valgrind", "--command-line-only=yes", f"--tool={tool}", *arguments, **options)
 
 

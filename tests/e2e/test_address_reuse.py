@@ -31,6 +31,13 @@ def test_names_survive_mprotect_and_fork():
     assert stub_names(play("register a 0 32 mprotect fork trace 0")) == ["a", "a"]
 
 
+def test_the_registry_is_empty_after_exec():
+    result = play(["register", "a", 0, 32, "trace", 0, "exec", "trace", 0, "unregister", 0,
+                   "monitor", "v.info jit", 0], "--trace-children=yes")
+    assert stub_names(result) == ["a", "???"]
+    assert result.stdout.startswith("10") and "live entries: 0" in result.stderr
+
+
 @pytest.mark.parametrize("change", ["register b 0 32", "unregister 0", "move 0 64", "munmap",
                                     "munmap map register b 0 32"])
 def test_a_leak_keeps_the_name_and_offset_of_its_time(change):

@@ -3,12 +3,14 @@
 
 import json
 import re
+import subprocess
 from collections import Counter
 from pathlib import Path
 
 import pytest
-from harness import guest, valgrind
+from harness import BIN, guest, not_emulated, run, valgrind
 from scripted_jit import play
+from tracing import record
 
 # One allocation under a, then two under b; and both names are gone before anything is written.
 A_THEN_B = "register a 0 32 allocate 0 register b 0 32 allocate 0 allocate 0 register c 0 32"
@@ -61,12 +63,23 @@ def test_callgrind():
             if callee == "allocate"} == {"a": 1, "b": 2}
 
 
-@pytest.mark.parametrize("tool, earlier", [("helgrind", "This conflicts with a previous"),
-                                           ("drd", "Other segment start")])
-def test_the_earlier_side_of_a_race(tool, earlier):
+def test_the_tracer():
+    trace = record(guest("names.c", "-ldl"), *A_THEN_B.split())
+    assert [trace.calls(name) for name in "abc"] == [1, 2, 0]
+
+
+@pytest.mark.parametrize("tool", ["helgrind", "drd"])
+def test_the_earlier_side_of_a_race(tool):
+    earlier = {"helgrind": "This conflicts with a previous", "drd": "Other segment start"}[tool]
     report = valgrind("-q", guest("race_reuse.c"), tool=tool).stderr
     sides = report.split(earlier)[:2]
     assert [re.search(r"(\w+) \(in \[jit\]\)", side)[1] for side in sides] == ["b", "a"]
+
+
+def test_helgrinds_access_history():
+    report = valgrind("-q", guest("race_reuse.c"), "history", tool="helgrind").stderr
+    writes = re.findall(r"^write of size 4 .*?(\w+) \(in \[jit\]\)", report, re.M | re.S)
+    assert writes == ["a", "b"]
 
 
 def monitor(command, offset=0):
@@ -84,6 +97,20 @@ def test_the_monitor_lists_pieces():
     ("v.info jit 12z", 0, "v.info jit: '12z' is not a hexadecimal address")])
 def test_the_monitor_looks_up_an_address(command, offset, answer):
     assert monitor(command, offset) == [answer]
+
+
+@not_emulated(reason="vgdb needs ptrace to reach a blocked program")
+def test_the_monitor_through_vgdb(tmp_path):
+    prefix = f"--vgdb-prefix={tmp_path}/vgdb"
+    command = [BIN / "valgrind", "-q", "--tool=none", prefix, guest("names.c", "-ldl"),
+               *"register a 0 96 register b 32 64 await".split()]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as waiting:
+        code = int(waiting.stdout.readline().removeprefix(b"11"), 16)
+        listing, answer = (run(BIN / "vgdb", prefix, f"--pid={waiting.pid}", "v.info", "jit",
+                               *address).stdout for address in ([], [hex(code + 33)]))
+    b = f"{code + 32:#x}-{code + 64:#x} requests b"
+    assert listing.splitlines()[1::2] == [b, "live entries: 2"]
+    assert answer == f"{b}+1\n"
 
 
 def test_stats():

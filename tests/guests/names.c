@@ -6,6 +6,7 @@
 #define _GNU_SOURCE
 #include <assert.h>
 #include <dlfcn.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -183,6 +184,14 @@ static void do_process(const char *command)
     if (IS("fork")) { /* the child goes first */
         if (fork() > 0)
             wait(NULL);
+    } else if (IS("exec")) { /* the rest of the script runs in the new program */
+        next[-1] = program_invocation_name;
+        execv(next[-1], next - 1);
+        abort();
+    } else if (IS("await")) { /* a line on standard input */
+        printf("%p\n", (void *)code);
+        fflush(stdout);
+        getchar();
     } else if (IS("blank")) { /* overwrites a stub with its own last instruction, a return */
         memcpy(writable + (address() - code), STUB_RETURN, sizeof *STUB_RETURN);
     } else if (IS("call")) {

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Two threads race through one address, which is named "a" for the first and "b" for the second. */
+/* Two threads race through one address, which is named "a" for the first and "b" for the second.
+ * With an argument, it then renames the address again and asks Helgrind for the accesses. */
 #include <pthread.h>
+#include <stdio.h>
 #include <sys/mman.h>
 #include <unistd.h>
 #include <valgrind/jitreg.h>
@@ -32,7 +34,15 @@ static void *first(void *unused)
     return unused;
 }
 
-int main(void)
+static void show_history(void)
+{
+    char command[64];
+    VALGRIND_JIT_REGISTER_MAP("c", code, code + 32);
+    snprintf(command, sizeof command, "accesshistory %p", (void *)&shared);
+    VALGRIND_MONITOR_COMMAND(command);
+}
+
+int main(int argc, char **argv)
 {
     pthread_t thread;
     char byte = 0;
@@ -44,5 +54,7 @@ int main(void)
         return 1;
     VALGRIND_JIT_REGISTER_MAP("b", code, code + 32);
     STUB_CALL(code, write_shared);
+    if (argc > 1)
+        show_history();
     return write(may_end[1], &byte, 1) != 1 || pthread_join(thread, NULL);
 }
