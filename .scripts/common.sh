@@ -54,3 +54,20 @@ copy_file() {
     mkdir -p "${2%/*}"
     cp -f "$1" "$2"
 }
+
+# The address of Debian's main archive in this machine's apt configuration, or nothing.
+debian_mirror() {
+    # shellcheck disable=SC2016 # apt expands these
+    apt-get indextargets --format '$(REPO_URI) $(ORIGIN) $(LABEL)' |
+        awk '$2 == "Debian" && $3 == "Debian" && NF == 3 { print $1; exit }'
+}
+
+# private_apt DIRECTORY ARGUMENT...: apt-get on DIRECTORY/sources.list, with all its state there.
+private_apt() (
+    state=$1
+    shift
+    mkdir -p "$state/lists/partial" "$state/cache/archives/partial"
+    apt-get -q -o Dir::Etc::sourcelist="$state/sources.list" -o Dir::Etc::sourceparts=- \
+        -o Dir::State::lists="$state/lists" -o Dir::Cache="$state/cache" \
+        -o APT::Sandbox::User="$(id -un)" -o Acquire::Languages=none "$@"
+)

@@ -70,7 +70,8 @@ install_root = $(if $(filter-out /%,$(firstword $(DESTDIR))),$(CURDIR)/)$(DESTDI
 clean-local:
 	test ! -f valgrind/.jitreg/origin || rm -rf valgrind
 	test ! -f stock/.jitreg/origin || rm -rf stock
-	rm -rf valgrind.log valgrind.new stock.log stock.new libexec test-cache demo
+	rm -rf valgrind.log valgrind.new stock.log stock.new valgrind-tests.log stock-tests.log
+	rm -rf full libexec test-cache demo
 	for directory in bin include/valgrind; do \
 		test ! -d $$directory || find $$directory -type l -delete; \
 	done

@@ -41,15 +41,23 @@ def outcome_of(case):
     return "passed" if case.find("skipped") is None else "skipped"
 
 
-def run_pytest(build, options):
+def pytest_outcomes(build, options, env=(), quiet=False):
+    """Gives pytest's exit status, and "passed", "failed" or "skipped" for each test's name."""
     parallel = ["-n", "auto"] if importlib.util.find_spec("xdist") else []
     with tempfile.TemporaryDirectory() as scratch:
         report = Path(scratch, "report.xml")
         status = subprocess.call(
             [sys.executable, "-m", "pytest", "-q", *parallel, f"--junitxml={report}", *options],
-            cwd=TESTS, env={**os.environ, "JITREG_BUILD": str(build)})
+            cwd=TESTS, env={**os.environ, "JITREG_BUILD": str(build), **dict(env)},
+            stdout=subprocess.DEVNULL if quiet else None)
         cases = ElementTree.parse(report).iter("testcase") if report.exists() else []
-        counts = Counter(map(outcome_of, cases))
+        return status, {f"{case.get('classname')}.{case.get('name')}": outcome_of(case)
+                        for case in cases}
+
+
+def run_pytest(build, options, env=()):
+    status, outcomes = pytest_outcomes(build, options, env)
+    counts = Counter(outcomes.values())
     if status != 0:
         counts["failed"] = max(counts["failed"], 1)
     return counts
@@ -60,14 +68,17 @@ def summary(counts):
     return line + (f", {counts['skipped']} skipped" if counts["skipped"] else "")
 
 
-def main(build=TESTS.parent / "build", *options):
-    build = Path(build).resolve()
+def run_all(build, options):
     total = Counter()
     for source in sorted(TESTS.glob("unit/test_*.c")):
         counts = run_unit_program(build / "tests" / "unit" / source.stem)
         print(f"unit/{source.name}: {summary(counts)}", flush=True)
         total += counts
-    total += run_pytest(build, options)
+    return total + run_pytest(build, options)
+
+
+def main(build=TESTS.parent / "build", *options):
+    total = run_all(Path(build).resolve(), options)
     print(summary(total))
     return 1 if total["failed"] else 0
 

@@ -1,13 +1,12 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """Drives tests/guests/names.c, and picks its generated frames out of Valgrind's output."""
 
-import os
 import re
 
-from harness import guest, valgrind
+from harness import MACHINE, guest, valgrind
 
 # How far into the stub its call's last byte lies, which is where a backtrace points.
-CALL_OFFSET = {"x86_64": 5, "aarch64": 11}[os.uname().machine]
+CALL_OFFSET = {"x86_64": 5, "aarch64": 11}[MACHINE]
 
 
 def play(script, *options, **keywords):

@@ -3,16 +3,15 @@
 
 import collections
 import json
-import os
 from pathlib import Path
 
 import pytest
 
-from harness import guest, jitreg, valgrind
+from harness import MACHINE, guest, jitreg, valgrind
 
 Event = collections.namedtuple("Event", "time thread kind depth name")
 
-amd64_only = pytest.mark.skipif(os.uname().machine != "x86_64", reason="amd64 instructions")
+amd64_only = pytest.mark.skipif(MACHINE != "x86_64", reason="amd64 instructions")
 
 
 class Trace:
