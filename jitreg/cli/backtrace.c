@@ -130,7 +130,7 @@ static void start_stack(Moment *moment, const JrCall *call)
     jr_terminal_page();
     printf("%s%s", moment->any ? "\n" : "", jr_style(JR_STYLE_BOLD));
     if (reading->several)
-        printf("process %" PRIu32 ", ", reading->trace.header.pid);
+        printf("%s, ", reading->label);
     fputs(name, stdout);
     if (moment->wait_track == call->track->index + 1)
         printf(", waiting (%s)", moment->wait.text);

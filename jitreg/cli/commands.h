@@ -14,5 +14,6 @@ extern const JrCommand jr_tree_command;
 extern const JrCommand jr_backtrace_command;
 extern const JrCommand jr_dump_command;
 extern const JrCommand jr_diff_command;
+extern const JrCommand jr_export_command;
 
 #endif

@@ -7,18 +7,49 @@
 #include "jitreg/cli/heap.h"
 #include "jitreg/cli/totals.h"
 
+typedef enum {
+    BY_PROCESS,
+    BY_THREAD,
+    MERGED,
+} Split;
+
 typedef struct {
+    JrReading *reading;
+    Split split;
+    JrMap groups; /* a thread of the current trace, to its node */
     JrTree tree;
     uint32_t *nodes; /* the current one of each track */
     size_t capacity;
 } Builder;
+
+static uint32_t find_root(Builder *builder, uint32_t thread)
+{
+    if (builder->split == MERGED)
+        return 0;
+    uint32_t node = (uint32_t)jr_map_get(&builder->groups, thread);
+    if (!node) {
+        JrReading *reading = builder->reading;
+        char *name = builder->split == BY_THREAD ? jr_reading_thread_name(reading, thread)
+                                                 : jr_format("%s", reading->label);
+        node = jr_tree_child(&builder->tree, 0, jr_reading_group(reading, name));
+        jr_map_put(&builder->groups, &jr_heap, thread, node);
+        free(name);
+    }
+    return node;
+}
+
+static void forget_groups(void *context)
+{
+    jr_map_free(&((Builder *)context)->groups, &jr_heap);
+}
 
 static void enter_context(void *context, const JrCall *call)
 {
     Builder *builder = context;
     JR_COVER(builder->nodes, builder->capacity, call->track->index);
     uint32_t *node = &builder->nodes[call->track->index];
-    *node = jr_tree_child(&builder->tree, *node, call->function);
+    uint32_t parent = call->depth ? *node : find_root(builder, call->track->thread);
+    *node = jr_tree_child(&builder->tree, parent, call->function);
 }
 
 static void exit_context(void *context, const JrCall *call)
@@ -31,15 +62,20 @@ static void exit_context(void *context, const JrCall *call)
     node->figures.total += call->total;
     node->figures.waited += call->waited;
     *index = node->parent;
-    if (!node->parent)
-        builder->tree.nodes[0].figures.total += call->total;
+    for (const JrNode *root = builder->tree.nodes; !call->depth && node != root;) {
+        node = &builder->tree.nodes[node->parent];
+        node->figures.total += call->total;
+        node->figures.waited += call->waited;
+    }
 }
 
 JrTree jr_contexts_read(JrReading *reading, const JrOptions *options)
 {
-    Builder builder = {.tree.allocator = &jr_heap};
+    Builder builder = {.reading = reading, .tree.allocator = &jr_heap};
+    builder.split = options->group ? jr_choose("by", options->group, "process|thread") : MERGED;
     JR_COVER(builder.tree.nodes, builder.tree.capacity, 0);
-    jr_read(reading, options, (JrConsumer){.sink = {enter_context, exit_context, NULL, &builder}});
+    JrSink sink = {enter_context, exit_context, NULL, &builder};
+    jr_read(reading, options, (JrConsumer){.sink = sink, .end = forget_groups});
     free(builder.nodes);
     return builder.tree;
 }

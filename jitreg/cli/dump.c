@@ -2,35 +2,52 @@
 /* `jitreg dump`: one event a line, for other programs. */
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "jitreg/cli/commands.h"
 #include "jitreg/cli/print.h"
 #include "jitreg/cli/reading.h"
 
-static void print_start(uint64_t time, const JrPlayedTrack *track, const char *kind, uint32_t depth)
+typedef struct {
+    JrReading reading;
+    JrBuffer line;
+} Dump;
+
+static inline void start_line(JrBuffer *line, uint64_t time, const JrPlayedTrack *track,
+                              const char *kind, uint32_t depth)
 {
-    jr_print_number(time);
-    putchar_unlocked('\t');
-    jr_print_number(track->thread);
-    putchar_unlocked('\t');
-    fputs_unlocked(kind, stdout);
-    putchar_unlocked('\t');
-    jr_print_number(depth);
-    putchar_unlocked('\t');
+    size_t kind_size = strlen(kind);
+    char *to = jr_buffer_room(line, 3 * JR_DECIMAL_MAX + kind_size + sizeof "\t\t\t\t");
+    to = jr_put_decimal(to, time);
+    *to++ = '\t';
+    to = jr_put_decimal(to, track->thread);
+    *to++ = '\t';
+    to = mempcpy(to, kind, kind_size);
+    *to++ = '\t';
+    to = jr_put_decimal(to, depth);
+    *to++ = '\t';
+    line->size = (size_t)(to - line->bytes);
+}
+
+static void end_call_line(Dump *dump, const JrCall *call)
+{
+    jr_buffer_text(&dump->line, jr_function_name(&dump->reading.functions, call->function));
+    jr_buffer_text(&dump->line, "\n");
+    jr_buffer_write(&dump->line);
 }
 
 static void dump_enter(void *context, const JrCall *call)
 {
-    const JrReading *reading = context;
-    print_start(call->start, call->track, "enter", call->depth);
-    puts(jr_function_name(&reading->functions, call->function));
+    Dump *dump = context;
+    start_line(&dump->line, call->start, call->track, "enter", call->depth);
+    end_call_line(dump, call);
 }
 
 static void dump_exit(void *context, const JrCall *call)
 {
-    const JrReading *reading = context;
-    print_start(call->end, call->track, "exit", call->depth);
-    puts(jr_function_name(&reading->functions, call->function));
+    Dump *dump = context;
+    start_line(&dump->line, call->end, call->track, "exit", call->depth);
+    end_call_line(dump, call);
 }
 
 static void print_code(const JrEvent *event)
@@ -46,16 +63,19 @@ static void dump_event(void *context, const JrEvent *event)
     static const char *const changes[] = {"code-add", "code-retire", "code-move"};
     static const char *const kinds[] = {"mark",  "wait", "wake", "fibre", NULL,
                                         "start", "stop", "gap",  "sample"};
-    const JrReading *reading = context;
+    Dump *dump = context;
     JrEventKind kind = event->kind;
-    print_start(event->time, event->track,
-                kind == JR_EVENT_CODE ? changes[event->reason] : kinds[kind], event->depth);
+    if (kind == JR_EVENT_SUSPEND || kind == JR_EVENT_RESUME) /* `fibre` says as much */
+        return;
+    start_line(&dump->line, event->time, event->track,
+               kind == JR_EVENT_CODE ? changes[event->reason] : kinds[kind], event->depth);
+    jr_buffer_write(&dump->line);
     if (kind == JR_EVENT_MARK)
         fputs(event->text, stdout);
     else if (kind == JR_EVENT_WAIT || kind == JR_EVENT_WAKE)
-        fputs(jr_wait_name(&reading->trace, event).text, stdout);
+        fputs(jr_wait_name(&dump->reading.trace, event).text, stdout);
     else if (kind == JR_EVENT_FIBRE)
-        jr_print_number(event->track->fibre);
+        printf("%" PRIu32, event->track->fibre);
     else if (kind == JR_EVENT_CODE)
         print_code(event);
     else
@@ -65,7 +85,7 @@ static void dump_event(void *context, const JrEvent *event)
 
 static void begin(void *context)
 {
-    const JrReading *reading = context;
+    const JrReading *reading = &((Dump *)context)->reading;
     jr_terminal_page();
     if (reading->several)
         printf("0\t0\tprocess\t0\t%" PRIu32 "\n", reading->trace.header.pid);
@@ -73,11 +93,12 @@ static void begin(void *context)
 
 static int run(const JrOptions *options)
 {
-    JrReading reading = jr_reading_new();
+    Dump dump = {.reading = jr_reading_new()};
     JrConsumer consumer = {.needs = JR_NEEDS_TIMELINE, .begin = begin};
-    consumer.sink = (JrSink){dump_enter, dump_exit, dump_event, &reading};
-    jr_read(&reading, options, consumer);
-    jr_reading_free(&reading);
+    consumer.sink = (JrSink){dump_enter, dump_exit, dump_event, &dump};
+    jr_read(&dump.reading, options, consumer);
+    jr_reading_free(&dump.reading);
+    free(dump.line.bytes);
     return JR_STATUS_DONE;
 }
 

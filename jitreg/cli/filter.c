@@ -150,9 +150,10 @@ static void on_event(void *context, const JrEvent *event)
         return;
     if (!filter->min_duration || kind == JR_EVENT_MARK) {
         tell(filter, stack, *event);
-    } else if (kind == JR_EVENT_WAKE && event->time - event->since >= filter->min_duration) {
+    } else if ((kind == JR_EVENT_WAKE || kind == JR_EVENT_RESUME) &&
+               event->time - event->since >= filter->min_duration) {
         JrEvent wait = *event;
-        wait.kind = JR_EVENT_WAIT;
+        wait.kind = kind == JR_EVENT_WAKE ? JR_EVENT_WAIT : JR_EVENT_SUSPEND;
         wait.time = event->since;
         tell(filter, stack, wait);
         tell(filter, stack, *event);

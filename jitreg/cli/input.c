@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #include "jitreg/cli/heap.h"
+#include "jitreg/cli/spool.h"
 #include "jitreg/cli/terminal.h"
 #include "jitreg/cli/unpack.h"
 #include "jitreg/trace/format.h"
@@ -26,39 +27,13 @@ static bool has_magic(const void *bytes, size_t size)
     return size >= MAGIC_SIZE && memcmp(bytes, JR_TRACE_MAGIC, MAGIC_SIZE) == 0;
 }
 
-static int open_spool(void)
-{
-    const char *directory = getenv("TMPDIR");
-    if (!directory || !*directory)
-        directory = P_tmpdir;
-    char *path = jr_format("%s/jitreg.XXXXXX", directory);
-    int descriptor = mkostemp(path, O_CLOEXEC);
-    if (descriptor < 0)
-        jr_fail("cannot make a temporary file in %s: %s; set TMPDIR", directory, strerror(errno));
-    unlink(path);
-    free(path);
-    return descriptor;
-}
-
-static void write_spool(int spool, const char *bytes, size_t size)
-{
-    while (size) {
-        ssize_t written = write(spool, bytes, size);
-        if (written < 0)
-            jr_fail("cannot write a temporary file: %s; set TMPDIR to a place with more room",
-                    strerror(errno));
-        bytes += written;
-        size -= (size_t)written;
-    }
-}
-
 static JrInput spool(JrInput from)
 {
     static char block[BLOCK_SIZE];
-    JrInput to = {.name = from.name, .descriptor = open_spool()};
+    JrInput to = {.name = from.name, .descriptor = jr_spool_open()};
     JrUnpacker *unpacker = jr_unpacker_new(from.descriptor);
     for (size_t size = 0; (size = jr_unpack(unpacker, block, sizeof block)) > 0;) {
-        write_spool(to.descriptor, block, size);
+        jr_spool_write(to.descriptor, to.size, block, size);
         bool hopeless = to.size == 0 && !has_magic(block, size);
         to.size += size;
         if (hopeless)
@@ -96,17 +71,25 @@ JrInput jr_input_open(const char *path)
     return spool(input);
 }
 
-bool jr_input_is_trace(const char *path)
+size_t jr_input_peek(const char *path, void *to, size_t size)
 {
+    struct stat status;
+    if (strcmp(path, "-") == 0 || stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return 0;
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0)
-        return false;
-    char magic[MAGIC_SIZE];
+        return 0;
     JrUnpacker *unpacker = jr_unpacker_new(descriptor);
-    bool is_trace = has_magic(magic, jr_unpack(unpacker, magic, sizeof magic));
+    size = jr_unpack(unpacker, to, size);
     jr_unpacker_free(unpacker);
     close(descriptor);
-    return is_trace;
+    return size;
+}
+
+bool jr_input_is_trace(const char *path)
+{
+    char magic[MAGIC_SIZE];
+    return has_magic(magic, jr_input_peek(path, magic, sizeof magic));
 }
 
 static bool is_before(struct timespec a, struct timespec b)

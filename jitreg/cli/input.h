@@ -4,6 +4,7 @@
 #define JITREG_CLI_INPUT_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 typedef struct {
@@ -15,6 +16,9 @@ typedef struct {
 /* A trace is read twice, so what is piped or compressed goes to an unlinked file in $TMPDIR.
  * Ends the program if the input cannot be read. */
 JrInput jr_input_open(const char *path);
+
+/* The first plain bytes of a regular file, and how many there are; 0 for anything else. */
+size_t jr_input_peek(const char *path, void *to, size_t size);
 
 /* Whether a regular file starts as a trace does, plain or compressed. */
 bool jr_input_is_trace(const char *path);

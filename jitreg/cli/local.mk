@@ -6,13 +6,32 @@ libpure_a_SOURCES = $(pure_sources)
 
 EXTRA_PROGRAMS += bin/jitreg
 bin_jitreg_SOURCES = $(cli_sources)
+nodist_bin_jitreg_SOURCES = flamegraph-script.c
 bin_jitreg_LDADD = libpure.a $(READER_LIBS) -lm
+
+## The flame graph's script, as a C string.
+CLEANFILES += flamegraph-script.c
+flamegraph-script.c: jitreg/cli/export/flamegraph.js
+	$(AM_V_GEN){ echo 'const char jr_flamegraph_script[] ='; \
+		sed -e '/^ *\/\//d' -e 's/[\\"?]/\\&/g' -e 's/.*/"&\\n"/' $<; echo ';'; } >$@
 
 cli_sources =
 cli_sources += jitreg/cli/backtrace.c
+cli_sources += jitreg/cli/buffer.c
 cli_sources += jitreg/cli/contexts.c
 cli_sources += jitreg/cli/diff.c
 cli_sources += jitreg/cli/dump.c
+cli_sources += jitreg/cli/export.c
+cli_sources += jitreg/cli/export/callgrind.c
+cli_sources += jitreg/cli/export/chrome.c
+cli_sources += jitreg/cli/export/flamegraph.c
+cli_sources += jitreg/cli/export/folded.c
+cli_sources += jitreg/cli/export/lanes.c
+cli_sources += jitreg/cli/export/perfetto.c
+cli_sources += jitreg/cli/export/pprof.c
+cli_sources += jitreg/cli/export/speedscope.c
+cli_sources += jitreg/cli/export/timeline.c
+cli_sources += jitreg/cli/export/viewer.c
 cli_sources += jitreg/cli/filter.c
 cli_sources += jitreg/cli/health.c
 cli_sources += jitreg/cli/heap.c
@@ -29,6 +48,7 @@ cli_sources += jitreg/cli/record.c
 cli_sources += jitreg/cli/replay.c
 cli_sources += jitreg/cli/report.c
 cli_sources += jitreg/cli/spelling.c
+cli_sources += jitreg/cli/spool.c
 cli_sources += jitreg/cli/table.c
 cli_sources += jitreg/cli/terminal.c
 cli_sources += jitreg/cli/totals.c

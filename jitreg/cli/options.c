@@ -36,7 +36,7 @@ typedef struct {
 static const Option table[] = {
     {"format", "FORMAT", FORMAT, JR_TAKES_FORMAT, "as listed above"},
     {"sort", "KEY", 's', JR_TAKES_SORT, "as listed above"},
-    {"by", "GROUP", GROUP, JR_TAKES_GROUP, "function, object, thread or line [function]"},
+    {"by", "GROUP", GROUP, JR_TAKES_GROUP, "as listed above"},
     {"limit", "N", 'n', JR_TAKES_LIMIT, "show only the first N"},
     {"callers", NULL, CALLERS, JR_TAKES_CALLERS, "start from the functions that did the work"},
     {"at", "TIME", AT, JR_TAKES_AT, "show each thread's stack at this moment"},

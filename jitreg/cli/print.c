@@ -5,31 +5,23 @@
 #include <elf.h>
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "jitreg/cli/heap.h"
 #include "jitreg/cli/terminal.h"
 
-void jr_print_number(uint64_t number)
+static void print_and_free(JrBuffer *buffer)
 {
-    char digits[20];
-    size_t start = sizeof digits;
-    do
-        digits[--start] = (char)('0' + number % 10);
-    while (number /= 10);
-    while (start < sizeof digits)
-        putchar_unlocked(digits[start++]);
+    jr_buffer_write(buffer);
+    free(buffer->bytes);
 }
 
 void jr_print_json(const char *text)
 {
-    putchar_unlocked('"');
-    for (; *text; text++) {
-        if (*text == '"' || *text == '\\')
-            putchar_unlocked('\\');
-        putchar_unlocked(*text);
-    }
-    putchar_unlocked('"');
+    JrBuffer buffer = {0};
+    jr_buffer_json(&buffer, text);
+    print_and_free(&buffer);
 }
 
 /* Quotes do not help when a spreadsheet splits at semicolons, so what follows one is a field too.
@@ -51,19 +43,21 @@ void jr_print_csv(const char *text)
         putchar('"');
 }
 
-void jr_print_function(const JrFunctions *functions, uint32_t function)
+void jr_buffer_function(JrBuffer *buffer, const JrFunctions *functions, uint32_t function)
 {
     bool jit = functions->items[function].flags & JR_FUNCTION_JIT;
     if (jit)
-        fputs(jr_style(JR_STYLE_JIT), stdout);
-    fputs(jr_function_name(functions, function), stdout);
+        jr_buffer_text(buffer, jr_style(JR_STYLE_JIT));
+    jr_buffer_text(buffer, jr_function_name(functions, function));
     if (jit)
-        fputs(jr_style(JR_STYLE_PLAIN), stdout);
+        jr_buffer_text(buffer, jr_style(JR_STYLE_PLAIN));
 }
 
 void jr_print_function_and_object(const JrFunctions *functions, uint32_t function)
 {
-    jr_print_function(functions, function);
+    JrBuffer buffer = {0};
+    jr_buffer_function(&buffer, functions, function);
+    print_and_free(&buffer);
     const char *object = basename(jr_function_object(functions, function));
     bool in_name = (functions->items[function].flags & JR_FUNCTION_UNNAMED) &&
                    strncmp(jr_function_name(functions, function), object, strlen(object)) == 0;
@@ -72,15 +66,24 @@ void jr_print_function_and_object(const JrFunctions *functions, uint32_t functio
                jr_style(JR_STYLE_PLAIN));
 }
 
-void jr_print_indent(uint32_t depth)
+void jr_buffer_indent(JrBuffer *buffer, uint32_t depth)
 {
     enum {
         LEVELS = 40
     };
-    if (depth >= LEVELS)
-        printf("[+%" PRIu32 "] ", depth - depth % LEVELS);
-    for (uint32_t i = 0; i < 2 * (depth % LEVELS); i++)
-        putchar_unlocked(' ');
+    if (depth >= LEVELS) {
+        jr_buffer_text(buffer, "[+");
+        jr_buffer_number(buffer, depth - depth % LEVELS);
+        jr_buffer_text(buffer, "] ");
+    }
+    jr_buffer_spaces(buffer, 2 * (depth % LEVELS));
+}
+
+void jr_print_indent(uint32_t depth)
+{
+    JrBuffer buffer = {0};
+    jr_buffer_indent(&buffer, depth);
+    print_and_free(&buffer);
 }
 
 const char *jr_clock_name(JrClock clock)
@@ -159,6 +162,20 @@ JrFigure jr_wait_name(const JrTrace *trace, const JrEvent *event)
     }
     snprintf(name.text, sizeof name.text, "syscall %" PRIu64, event->number);
     return name;
+}
+
+const char *jr_code_change_name(const JrEvent *event)
+{
+    static const char *const names[] = {"added", "retired", "moved"};
+    return names[event->reason];
+}
+
+const char *jr_recording_change_name(const JrEvent *event)
+{
+    return event->kind == JR_EVENT_START  ? "collection starts"
+           : event->kind == JR_EVENT_STOP ? "collection stops"
+           : event->kind == JR_EVENT_GAP  ? "events were lost here"
+                                          : NULL;
 }
 
 char *jr_track_name(const JrTrace *trace, const JrPlayedTrack *track)

@@ -2,9 +2,10 @@
 /* Plays the traces on a command line into a command. */
 #include "jitreg/cli/reading.h"
 
-#include <errno.h>
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "jitreg/cli/filter.h"
@@ -50,8 +51,8 @@ static void check_mode(const JrReading *reading, const JrOptions *options, JrNee
         jr_fail("%s was recorded with --mode=bbv, which keeps no calls; `jitreg info` describes it",
                 reading->name);
     if (needs == JR_NEEDS_TIMELINE && !jr_trace_has_timeline(&reading->trace))
-        jr_fail("%s was recorded with --mode=%s, which keeps no single calls; use `jitreg report` "
-                "or `jitreg tree`, or record with --mode=trace",
+        jr_fail("%s was recorded with --mode=%s, which keeps no single calls; use `jitreg report`, "
+                "`jitreg tree` or a flame graph, or record with --mode=trace",
                 reading->name, jr_mode_name(mode));
     if (mode == JR_MODE_PROFILE && (options->filter.from.option || options->filter.to.option))
         jr_fail("%s was recorded with --mode=profile, which keeps no times for --time-range",
@@ -66,6 +67,7 @@ static void admit(JrReading *reading, JrNeeds needs)
         reading->clock = header->clock;
         reading->mode = header->mode;
         reading->sampled = sampled;
+        reading->command = jr_trace_info(&reading->trace, "command");
     } else if (reading->clock != header->clock || reading->sampled != sampled) {
         jr_fail("%s (%s mode, %s clock) does not measure what the first trace does (%s mode, %s "
                 "clock)",
@@ -74,22 +76,44 @@ static void admit(JrReading *reading, JrNeeds needs)
     }
 }
 
-static void read_one(JrReading *reading, const char *path, const JrOptions *options,
-                     JrFilter *filter, const JrConsumer *consumer)
+/* One call of jr_read. */
+typedef struct {
+    const JrOptions *options;
+    JrConsumer consumer;
+    JrFilter *filter;
+    uint64_t earliest; /* of the traces' starting times */
+} Job;
+
+static void describe(JrReading *reading, const Job *job)
 {
-    JrInput input = jr_input_open(path);
+    const JrFileHeader *header = &reading->trace.header;
+    JrFunctions *functions = &reading->functions;
+    char *label = jr_format("process %" PRIu32 " (%s)", header->pid, reading->name);
+    reading->label =
+        jr_functions_text(functions, jr_functions_add_text(functions, label, strlen(label)));
+    free(label);
+    bool later = header->clock == JR_CLOCK_TIME && jr_trace_has_timeline(&reading->trace) &&
+                 header->start_time > job->earliest;
+    reading->offset = later ? (header->start_time - job->earliest) & JR_TIME_MAX : 0;
+}
+
+static void read_one(JrReading *reading, JrInput input, const Job *job)
+{
+    const JrOptions *options = job->options;
+    const JrConsumer *consumer = &job->consumer;
     JrTrace *trace = &reading->trace;
     JrSource source = {read_input, &input, input.size};
     reading->name = input.name;
     jr_health_require(input.name, trace, jr_trace_open(trace, source, &reading->functions));
     check_mode(reading, options, consumer->needs);
     admit(reading, consumer->needs);
+    describe(reading, job);
 
     JrPlayOptions play = {.to = JR_TIME_MAX, .split_lines = consumer->split_lines};
     play.from = jr_time_on_clock(options->filter.from, reading->clock);
     if (options->filter.to.option)
         play.to = jr_time_on_clock(options->filter.to, reading->clock);
-    JrSink sink = jr_filter_sink(filter, trace, consumer->sink);
+    JrSink sink = jr_filter_sink(job->filter, trace, consumer->sink);
     if (consumer->begin)
         consumer->begin(consumer->sink.context);
     jr_health_require(input.name, trace, jr_play(trace, play, sink, &reading->played));
@@ -105,16 +129,51 @@ static void read_one(JrReading *reading, const char *path, const JrOptions *opti
     close(input.descriptor);
 }
 
+/* A pipe can be opened only once, so it is left in `input`. */
+static uint64_t start_time(const char *path, JrInput *input)
+{
+    JrFileHeader header = {0};
+    if (jr_input_peek(path, &header, sizeof header))
+        return header.start_time;
+    *input = jr_input_open(path);
+    bool whole = pread(input->descriptor, &header, sizeof header, 0) == sizeof header;
+    return whole ? header.start_time : UINT64_MAX;
+}
+
 void jr_read(JrReading *reading, const JrOptions *options, JrConsumer consumer)
 {
-    JrFilter *filter = jr_filter_new(&options->filter, &reading->functions);
-    reading->several = options->traces.count > 1;
-    for (size_t i = 0; i < options->traces.count; i++)
-        read_one(reading, options->traces.items[i], options, filter, &consumer);
-    if (options->traces.count == 0) {
+    Job job = {options, consumer, jr_filter_new(&options->filter, &reading->functions), UINT64_MAX};
+    const JrWords *traces = &options->traces;
+    JrInput *inputs = jr_alloc(&jr_heap, traces->count + 1, sizeof *inputs);
+    reading->several = traces->count > 1;
+    for (size_t i = 0; consumer.aligns && reading->several && i < traces->count; i++) {
+        uint64_t start = start_time(traces->items[i], &inputs[i]);
+        job.earliest = start < job.earliest ? start : job.earliest;
+    }
+    for (size_t i = 0; i < traces->count; i++)
+        read_one(reading, inputs[i].name ? inputs[i] : jr_input_open(traces->items[i]), &job);
+    if (traces->count == 0) {
         char *path = jr_input_default();
-        read_one(reading, path, options, filter, &consumer);
+        read_one(reading, jr_input_open(path), &job);
         free(path);
     }
-    jr_filter_finish(filter);
+    jr_filter_finish(job.filter);
+    free(inputs);
+}
+
+uint32_t jr_reading_group(JrReading *reading, const char *name)
+{
+    JrFunction group = {.flags = JR_FUNCTION_SYNTHETIC};
+    group.name = jr_functions_add_text(&reading->functions, name, strlen(name));
+    return jr_functions_add(&reading->functions, group);
+}
+
+char *jr_reading_thread_name(const JrReading *reading, uint32_t thread)
+{
+    char *name = jr_track_name(&reading->trace, &(JrPlayedTrack){.thread = thread});
+    if (!reading->several)
+        return name;
+    char *whole = jr_format("%s, %s", reading->label, name);
+    free(name);
+    return whole;
 }

@@ -17,6 +17,7 @@ typedef enum {
 typedef struct {
     JrNeeds needs;
     bool split_lines; /* see JrPlayOptions */
+    bool aligns;      /* wants `offset` */
     JrSink sink;
     /* Around each trace, with the sink's context. Either may be NULL. */
     void (*begin)(void *context);
@@ -30,9 +31,12 @@ struct JrReading {
     JrMode mode;  /* the first one's */
     bool sampled; /* so calls are not counted */
     bool complete;
-    /* Valid from `begin` to `end`; `played` at `end` only. */
     bool several;
+    const char *command; /* the first one's */
+    /* Valid from `begin` to `end`; `played` at `end` only. */
     const char *name;
+    const char *label; /* "process 123 (rank.0)", escaped */
+    uint64_t offset;   /* by how much real time its clock started after the earliest one's */
     JrTrace trace;
     JrPlayed played;
 };
@@ -43,5 +47,11 @@ void jr_reading_free(JrReading *reading);
 /* Warns of what is missing from a trace. Ends the program if one cannot be read, does not suit the
  * consumer, or cannot be added to those before it. May be called again with other traces. */
 void jr_read(JrReading *reading, const JrOptions *options, JrConsumer consumer);
+
+/* A made-up function that stands for a group of calls, such as a thread's. */
+uint32_t jr_reading_group(JrReading *reading, const char *name);
+
+/* With its process, if there are several; to be freed. */
+char *jr_reading_thread_name(const JrReading *reading, uint32_t thread);
 
 #endif

@@ -2,6 +2,7 @@
 /* `jitreg replay`: nested calls with their durations. */
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "jitreg/cli/commands.h"
@@ -10,6 +11,7 @@
 
 typedef struct {
     JrReading reading;
+    JrBuffer line;
     uint32_t thread; /* of the last line */
     /* The last enter is held back, so that a call with nothing inside takes one line. */
     bool holding;
@@ -23,30 +25,47 @@ static int duration_width(const Replay *replay)
                                                                : "999.999 ms");
 }
 
+static void add_right(JrBuffer *line, const char *text, size_t width)
+{
+    size_t size = strlen(text);
+    jr_buffer_spaces(line, size < width ? width - size : 0);
+    jr_buffer_add(line, text, size);
+}
+
 static void start_line(Replay *replay, const uint64_t *duration, const JrPlayedTrack *track,
                        uint32_t depth)
 {
+    JrBuffer *line = &replay->line;
     if (replay->thread && track->thread && replay->thread != track->thread)
-        putchar('\n');
+        jr_buffer_text(line, "\n");
     replay->thread = track->thread;
-    /* The precision leaves out a 0, which is no thread. */
-    printf("%*s  %3.0" PRIu32 " | ", duration_width(replay),
-           duration ? jr_amount(*duration, replay->reading.clock).text : "", track->thread);
-    jr_print_indent(depth);
+    char thread[JR_DECIMAL_MAX + 1] = "";
+    if (track->thread)
+        jr_put_decimal(thread, track->thread);
+    add_right(line, duration ? jr_amount(*duration, replay->reading.clock).text : "",
+              (size_t)duration_width(replay));
+    jr_buffer_text(line, "  ");
+    add_right(line, thread, strlen("TID"));
+    jr_buffer_text(line, " | ");
+    jr_buffer_indent(line, depth);
 }
 
-static void print_remark(const char *text)
+static void add_remark(JrBuffer *line, const char *text)
 {
-    printf("  %s/* %s */%s", jr_style(JR_STYLE_FAINT), text, jr_style(JR_STYLE_PLAIN));
+    jr_buffer_text(line, "  ");
+    jr_buffer_text(line, jr_style(JR_STYLE_FAINT));
+    jr_buffer_text(line, text);
+    jr_buffer_text(line, jr_style(JR_STYLE_PLAIN));
 }
 
-static void end_call_line(uint32_t flags)
+static void end_call_line(JrBuffer *line, uint32_t flags)
 {
     if (flags & JR_CALL_INHERITED)
-        print_remark("entered earlier");
+        add_remark(line, "/* entered earlier */");
     if (flags & JR_CALL_CUT)
-        print_remark("no return seen");
-    putchar('\n');
+        add_remark(line, "/* no return seen */");
+    jr_buffer_text(line, "\n");
+    jr_buffer_write(line);
 }
 
 static void release(Replay *replay)
@@ -55,9 +74,9 @@ static void release(Replay *replay)
         return;
     replay->holding = false;
     start_line(replay, NULL, &replay->held_track, replay->held.depth);
-    jr_print_function(&replay->reading.functions, replay->held.function);
-    fputs(" {", stdout);
-    end_call_line(replay->held.flags);
+    jr_buffer_function(&replay->line, &replay->reading.functions, replay->held.function);
+    jr_buffer_text(&replay->line, " {");
+    end_call_line(&replay->line, replay->held.flags);
 }
 
 static void replay_enter(void *context, const JrCall *call)
@@ -77,14 +96,13 @@ static void replay_exit(void *context, const JrCall *call)
     release(replay);
     start_line(replay, &call->total, call->track, call->depth);
     if (!leaf)
-        fputs("} ", stdout);
-    jr_print_function(&replay->reading.functions, call->function);
-    end_call_line(leaf ? call->flags : call->flags & JR_CALL_CUT);
+        jr_buffer_text(&replay->line, "} ");
+    jr_buffer_function(&replay->line, &replay->reading.functions, call->function);
+    end_call_line(&replay->line, leaf ? call->flags : call->flags & JR_CALL_CUT);
 }
 
 static void print_event(const Replay *replay, const JrEvent *event)
 {
-    static const char *const changes[] = {"added", "retired", "moved"};
     JrEventKind kind = event->kind;
     if (kind == JR_EVENT_MARK)
         printf("mark: %s", event->text);
@@ -96,12 +114,10 @@ static void print_event(const Replay *replay, const JrEvent *event)
     else if (kind == JR_EVENT_FIBRE)
         fputs("back on its own stack", stdout);
     else if (kind == JR_EVENT_CODE)
-        printf("JIT code %s: %s%s%s at 0x%" PRIx64, changes[event->reason], event->text,
+        printf("JIT code %s: %s%s%s at 0x%" PRIx64, jr_code_change_name(event), event->text,
                *event->text ? ", " : "", jr_bytes(event->number).text, event->address);
-    else if (kind == JR_EVENT_GAP)
-        fputs("events were lost here", stdout);
     else
-        printf("collection %s", kind == JR_EVENT_START ? "starts" : "stops");
+        fputs(jr_recording_change_name(event), stdout);
 }
 
 static void replay_event(void *context, const JrEvent *event)
@@ -109,10 +125,12 @@ static void replay_event(void *context, const JrEvent *event)
     Replay *replay = context;
     bool wakes = event->kind == JR_EVENT_WAKE;
     uint64_t waited = event->time - event->since;
-    if (event->kind == JR_EVENT_WAIT || event->kind == JR_EVENT_SAMPLE || (wakes && !waited))
+    if (event->kind == JR_EVENT_WAIT || event->kind == JR_EVENT_SAMPLE ||
+        event->kind == JR_EVENT_SUSPEND || event->kind == JR_EVENT_RESUME || (wakes && !waited))
         return;
     release(replay);
     start_line(replay, wakes ? &waited : NULL, event->track, event->depth);
+    jr_buffer_write(&replay->line);
     printf("%s/* ", jr_style(event->kind == JR_EVENT_MARK ? JR_STYLE_BOLD : JR_STYLE_FAINT));
     print_event(replay, event);
     printf(" */%s\n", jr_style(JR_STYLE_PLAIN));
@@ -125,8 +143,8 @@ static void begin(void *context)
     replay->thread = 0;
     jr_terminal_page();
     if (reading->several)
-        printf("%sProcess %" PRIu32 ": %s\n", reading->count > 1 ? "\n" : "",
-               reading->trace.header.pid, jr_trace_info(&reading->trace, "command"));
+        printf("%s%s: %s\n", reading->count > 1 ? "\n" : "", reading->label,
+               jr_trace_info(&reading->trace, "command"));
     printf("%s%*s  TID | Function%s\n", jr_style(JR_STYLE_BOLD), duration_width(replay), "Duration",
            jr_style(JR_STYLE_PLAIN));
 }
@@ -138,6 +156,7 @@ static int run(const JrOptions *options)
     consumer.sink = (JrSink){replay_enter, replay_exit, replay_event, &replay};
     jr_read(&replay.reading, options, consumer);
     jr_reading_free(&replay.reading);
+    free(replay.line.bytes);
     return JR_STATUS_DONE;
 }
 

@@ -10,6 +10,7 @@
 #include "jitreg/cli/totals.h"
 
 #define SORT_KEYS "self|total|calls|waited|shortest|mean|longest|name"
+#define GROUPS "function|object|thread|line|process"
 
 typedef struct {
     JrReading reading;
@@ -20,7 +21,9 @@ typedef struct {
     size_t shown;
 } Report;
 
-static const char *const group_nouns[] = {"function", "object", "thread", "line"};
+static const char *const group_nouns[] = {"function", "object", "thread", "line", "process"};
+static const char *const group_plurals[] = {"functions", "objects", "threads", "lines",
+                                            "processes"};
 
 static uint64_t sort_key(const JrRow *row, unsigned sort)
 {
@@ -45,16 +48,21 @@ static void print_text_row(const Report *report, JrTable *table, const JrRow *ro
 {
     JrClock clock = report->reading.clock;
     const uint64_t durations[] = {row->figures.shortest, jr_row_mean(row), row->figures.longest};
-    jr_table_cell(table, jr_amount(row->figures.self, clock).text);
+    jr_table_amount(table, row->figures.self, clock);
     jr_table_cell(table, jr_share(row->figures.self, report->totals.whole).text);
-    jr_table_cell(table, jr_amount(row->figures.total, clock).text);
-    if (waits)
-        jr_table_cell(table,
-                      row->figures.waited ? jr_amount(row->figures.waited, clock).text : "-");
+    jr_table_amount(table, row->figures.total, clock);
+    if (waits && row->figures.waited)
+        jr_table_amount(table, row->figures.waited, clock);
+    else if (waits)
+        jr_table_cell(table, "-");
     if (!report->reading.sampled)
         jr_table_cell(table, jr_count(row->figures.calls).text);
-    for (size_t i = 0; spread && i < JR_COUNT(durations); i++)
-        jr_table_cell(table, row->whole_calls ? jr_amount(durations[i], clock).text : "-");
+    for (size_t i = 0; spread && i < JR_COUNT(durations); i++) {
+        if (row->whole_calls)
+            jr_table_amount(table, durations[i], clock);
+        else
+            jr_table_cell(table, "-");
+    }
     if (jr_table_rest(table)) {
         jr_print_function_and_object(&report->reading.functions, row->function);
         putchar('\n');
@@ -69,7 +77,8 @@ static void print_summary(const Report *report)
         fputs(" sampled", stdout);
     else
         printf(", %s", jr_count_of(totals->calls, "call").text);
-    printf(", %s; ", jr_count_of(totals->count, group_nouns[report->grouping]).text);
+    printf(", %s %s; ", jr_count(totals->count).text,
+           (totals->count == 1 ? group_nouns : group_plurals)[report->grouping]);
     if (report->hides_callees)
         puts("self includes the callees that were left out");
     else if (totals->jit)
@@ -80,7 +89,7 @@ static void print_summary(const Report *report)
 
 static void print_text(const Report *report)
 {
-    static const char *const group_titles[] = {"Function", "Object", "Thread", "Line"};
+    static const char *const group_titles[] = {"Function", "Object", "Thread", "Line", "Process"};
     const JrTotals *totals = &report->totals;
     bool sampled = report->reading.sampled;
     bool spread = !sampled && report->grouping == JR_BY_FUNCTION;
@@ -149,7 +158,7 @@ static void print_fields(const Report *report, const JrRow *row, bool json)
         else if (field->is_flag)
             fputs(field->number ? "true" : "false", stdout);
         else
-            jr_print_number(field->number);
+            printf("%" PRIu64, field->number);
     }
 }
 
@@ -166,10 +175,10 @@ static void print_json(const Report *report)
 {
     const JrReading *reading = &report->reading;
     printf("{\"clock\": \"%s\", \"mode\": \"%s\", \"complete\": %s, \"total\": %" PRIu64
-           ", \"jit_self\": %" PRIu64 ",\n \"%ss\": [",
+           ", \"jit_self\": %" PRIu64 ",\n \"%s\": [",
            jr_clock_name(reading->clock), jr_mode_name(reading->mode),
            reading->complete ? "true" : "false", report->totals.whole, report->totals.jit,
-           group_nouns[report->grouping]);
+           group_plurals[report->grouping]);
     for (size_t i = 0; i < report->shown; i++) {
         fputs(i ? ",\n  {" : "\n  {", stdout);
         print_fields(report, &report->totals.rows[i], true);
@@ -183,7 +192,7 @@ static int run(const JrOptions *options)
     static void (*const printers[])(const Report *) = {print_text, print_csv, print_json};
     unsigned format = jr_choose("format", options->format, "text|csv|json");
     Report report = {.reading = jr_reading_new()};
-    report.grouping = (JrGrouping)jr_choose("by", options->group, "function|object|thread|line");
+    report.grouping = (JrGrouping)jr_choose("by", options->group, GROUPS);
     report.sort = jr_choose("sort", options->sort, SORT_KEYS);
     report.totals = jr_totals_read(&report.reading, options, report.grouping);
     const JrFilterOptions *filter = &options->filter;
@@ -208,6 +217,7 @@ const JrCommand jr_report_command = {
     .details = "Self is spent in the function itself. Total adds what it calls, and counts\n"
                "recursion once. Neither includes waiting. Several traces are added up.\n\n"
                "Formats: text|csv|json [text]\n"
+               "Groups: " GROUPS " [function]\n"
                "Sort keys: " SORT_KEYS " [self]\n\n"
                "Examples:\n"
                "  jitreg report -n 20\n"

@@ -4,7 +4,7 @@
 #ifndef JITREG_CLI_TABLE_H
 #define JITREG_CLI_TABLE_H
 
-#include <stdbool.h>
+#include "jitreg/cli/units.h"
 
 enum {
     JR_COLUMNS_MAX = 12
@@ -14,10 +14,14 @@ typedef struct {
     bool printing; /* false while measuring */
     unsigned column;
     int widths[JR_COLUMNS_MAX];
+    const char *units[JR_COLUMNS_MAX]; /* of the columns whose cells have none */
 } JrTable;
 
 /* One right-aligned cell of ASCII. */
 void jr_table_cell(JrTable *table, const char *text);
+
+/* A time, or a count of instructions. That has its unit once, under the column's title. */
+void jr_table_amount(JrTable *table, uint64_t amount, JrClock clock);
 
 /* Ends a row's cells. True if the caller is now to print the rest of the line. */
 bool jr_table_rest(JrTable *table);

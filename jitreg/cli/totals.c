@@ -7,7 +7,6 @@
 #include <string.h>
 
 #include "jitreg/cli/heap.h"
-#include "jitreg/cli/print.h"
 
 typedef struct {
     JrReading *reading;
@@ -80,15 +79,10 @@ static char *group_name(const Adder *adder, const JrCall *call)
     const JrReading *reading = adder->reading;
     const JrFunctions *functions = &reading->functions;
     const JrFunction *function = &functions->items[call->function];
-    if (adder->grouping == JR_BY_THREAD) {
-        char *thread =
-            jr_track_name(&reading->trace, &(JrPlayedTrack){.thread = call->track->thread});
-        if (!reading->several)
-            return thread;
-        char *name = jr_format("process %" PRIu32 ", %s", reading->trace.header.pid, thread);
-        free(thread);
-        return name;
-    }
+    if (adder->grouping == JR_BY_THREAD)
+        return jr_reading_thread_name(reading, call->track->thread);
+    if (adder->grouping == JR_BY_PROCESS)
+        return jr_format("%s", reading->label);
     if (adder->grouping == JR_BY_OBJECT)
         return jr_format("%s", function->object ? jr_function_object(functions, call->function)
                                                 : "<no object>");
@@ -103,11 +97,8 @@ static uint32_t find_group(Adder *adder, const JrCall *call)
     uint32_t key = adder->grouping == JR_BY_THREAD ? call->track->thread : call->function;
     uint32_t group = (uint32_t)jr_map_get(&adder->groups, key);
     if (!group) {
-        JrFunctions *functions = &adder->reading->functions;
         char *name = group_name(adder, call);
-        JrFunction made_up = {.name = jr_functions_add_text(functions, name, strlen(name))};
-        made_up.flags = JR_FUNCTION_SYNTHETIC;
-        group = jr_functions_add(functions, made_up);
+        group = jr_reading_group(adder->reading, name);
         jr_map_put(&adder->groups, &jr_heap, key, group);
         free(name);
     }

@@ -10,6 +10,7 @@ typedef enum {
     JR_BY_OBJECT,
     JR_BY_THREAD,
     JR_BY_LINE,
+    JR_BY_PROCESS,
     JR_BY_NAME, /* whatever the object */
 } JrGrouping;
 

@@ -49,10 +49,10 @@ static void print_tree(const JrReading *reading, const JrTree *tree, const JrOpt
                 continue;
             left--;
             const JrNode *node = &tree->nodes[walk.node];
-            jr_table_cell(&table, jr_amount(node->figures.total, reading->clock).text);
+            jr_table_amount(&table, node->figures.total, reading->clock);
             jr_table_cell(&table, jr_share(node->figures.total, tree->nodes[0].figures.total).text);
             if (!callers)
-                jr_table_cell(&table, jr_amount(node->figures.self, reading->clock).text);
+                jr_table_amount(&table, node->figures.self, reading->clock);
             if (!reading->sampled)
                 jr_table_cell(&table, jr_count(node->figures.calls).text);
             if (jr_table_rest(&table)) {
@@ -92,11 +92,13 @@ const JrCommand jr_tree_command = {
     .name = "tree",
     .arguments = "[OPTIONS] [TRACE...]",
     .summary = "The calling-context tree",
-    .details = "Threads and traces are added up. With --callers, each function's self time and\n"
-               "calls are split among its callers, and --depth counts from the function.\n\n"
+    .details = "Threads and traces are added up, unless --by keeps them apart. With --callers,\n"
+               "each function's self time and calls are split among its callers, and --depth\n"
+               "counts from the function.\n\n"
+               "Groups: process|thread\n\n"
                "Examples:\n"
                "  jitreg tree -F main -D 4\n"
                "  jitreg tree --callers -D 3 -n 40\n",
-    .takes = JR_TAKES_FILTERS | JR_TAKES_CALLERS | JR_TAKES_LIMIT,
+    .takes = JR_TAKES_FILTERS | JR_TAKES_GROUP | JR_TAKES_CALLERS | JR_TAKES_LIMIT,
     .run = run,
 };

@@ -12,18 +12,32 @@
 #include "jitreg/cli/messages.h"
 #include "jitreg/trace/player.h"
 
-static const struct {
-    const char *name;
-    uint64_t size;
-} time_units[] = {{"s", 1000000000}, {"ms", 1000000}, {"us", 1000}, {"ns", 1}};
+static const char *const time_units[] = {"s", "ms", "us", "ns"};
+
+char *jr_put_decimal(char *to, uint64_t number)
+{
+    size_t size = 1;
+    for (uint64_t power = 10; size < JR_DECIMAL_MAX && number >= power; power *= 10)
+        size++;
+    char *at = to + size;
+    for (; number >= 100; number /= 100) {
+        unsigned pair = (unsigned)(number % 100);
+        *--at = (char)('0' + pair % 10);
+        *--at = (char)('0' + pair / 10);
+    }
+    *--at = (char)('0' + (unsigned)number % 10);
+    if (number >= 10)
+        *--at = (char)('0' + (unsigned)number / 10);
+    return to + size;
+}
 
 JrFigure jr_count(uint64_t count)
 {
     JrFigure figure = {""};
-    char digits[24];
-    int size = snprintf(digits, sizeof digits, "%" PRIu64, count);
+    char digits[JR_DECIMAL_MAX] = "";
+    size_t size = (size_t)(jr_put_decimal(digits, count) - digits);
     char *to = figure.text;
-    for (int i = 0; i < size; i++) {
+    for (size_t i = 0; i < size; i++) {
         if (i && (size - i) % 3 == 0)
             *to++ = ',';
         *to++ = digits[i];
@@ -39,20 +53,27 @@ JrFigure jr_count_of(uint64_t count, const char *noun)
     return figure;
 }
 
+/* `replay` calls this for every line, so it does without printf. */
 JrFigure jr_amount(uint64_t amount, JrClock clock)
 {
-    JrFigure figure;
-    size_t unit = 0;
-    while (unit + 1 < JR_COUNT(time_units) && amount < time_units[unit].size)
-        unit++;
-    uint64_t size = time_units[unit].size;
-    if (clock == JR_CLOCK_INSTR)
-        snprintf(figure.text, sizeof figure.text, "%.26s instr", jr_count(amount).text);
-    else if (size == 1)
-        snprintf(figure.text, sizeof figure.text, "%" PRIu64 " ns", amount);
-    else
-        snprintf(figure.text, sizeof figure.text, "%" PRIu64 ".%03" PRIu64 " %s", amount / size,
-                 amount % size / (size / 1000), time_units[unit].name);
+    if (clock == JR_CLOCK_INSTR) {
+        JrFigure figure = jr_count(amount);
+        stpcpy(strchr(figure.text, '\0'), " instr");
+        return figure;
+    }
+    size_t unit = JR_COUNT(time_units) - 1;
+    unsigned thousandths = 0;
+    for (; unit && amount >= 1000; unit--, amount /= 1000)
+        thousandths = (unsigned)(amount % 1000);
+    JrFigure figure = {""};
+    char *end = jr_put_decimal(figure.text, amount);
+    if (unit + 1 < JR_COUNT(time_units)) {
+        char *point = end;
+        end = jr_put_decimal(point, 1000 + thousandths); /* the 1 keeps leading zeros */
+        *point = '.';
+    }
+    *end++ = ' ';
+    stpcpy(end, time_units[unit]);
     return figure;
 }
 

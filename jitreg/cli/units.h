@@ -13,6 +13,13 @@ typedef struct {
     char text[48];
 } JrFigure;
 
+enum {
+    JR_DECIMAL_MAX = 20
+};
+
+/* Needs JR_DECIMAL_MAX bytes of room; gives the address after the last digit, and adds no NUL. */
+char *jr_put_decimal(char *to, uint64_t number);
+
 JrFigure jr_count(uint64_t count);                      /* 1,234,567 */
 JrFigure jr_count_of(uint64_t count, const char *noun); /* 1 call, 2 calls */
 JrFigure jr_amount(uint64_t amount, JrClock clock);     /* 1.234 ms, or 1,234,567 instr */

@@ -53,15 +53,17 @@ static inline uint64_t jr_call_count(const JrCall *call)
 }
 
 typedef enum {
-    JR_EVENT_MARK,   /* text */
-    JR_EVENT_WAIT,   /* reason: JrPause; number: the system call */
-    JR_EVENT_WAKE,   /* the same, and `since`; each wait gets one */
-    JR_EVENT_FIBRE,  /* the thread moves to this track */
-    JR_EVENT_CODE,   /* reason: JrCodeChange; text; address; number: the size; old_address */
-    JR_EVENT_START,  /* of collection */
-    JR_EVENT_STOP,   /* of collection */
-    JR_EVENT_GAP,    /* events were lost here */
-    JR_EVENT_SAMPLE, /* number: resident KiB; the stack comes later, among the sums */
+    JR_EVENT_MARK,    /* text */
+    JR_EVENT_WAIT,    /* reason: JrPause; number: the system call */
+    JR_EVENT_WAKE,    /* the same, and `since`; each wait gets one */
+    JR_EVENT_FIBRE,   /* the thread moves to this track */
+    JR_EVENT_CODE,    /* reason: JrCodeChange; text; address; number: the size; old_address */
+    JR_EVENT_START,   /* of collection */
+    JR_EVENT_STOP,    /* of collection */
+    JR_EVENT_GAP,     /* events were lost here */
+    JR_EVENT_SAMPLE,  /* number: resident KiB; the stack comes later, among the sums */
+    JR_EVENT_SUSPEND, /* the thread leaves this track for another */
+    JR_EVENT_RESUME,  /* `since`; each suspension gets one, if only because the track ends */
 } JrEventKind;
 
 typedef struct {

@@ -21,9 +21,16 @@ void jr_stacks_tell(JrStacks *stacks, JrEvent event)
     tell(stacks, stacks->current, event);
 }
 
-static void tell_wait(JrStacks *stacks, const JrPlayedStack *stack, JrEventKind kind)
+/* Tells that a wait or a suspension begins or ends, if the stack is in one. */
+static void tell_pause(JrStacks *stacks, const JrPlayedStack *stack, bool begins)
 {
-    JrEvent event = {.kind = kind, .since = stack->since};
+    JrEvent event = {.since = stack->since};
+    if (stack->state == JR_STACK_WAITING)
+        event.kind = begins ? JR_EVENT_WAIT : JR_EVENT_WAKE;
+    else if (stack->state == JR_STACK_SUSPENDED)
+        event.kind = begins ? JR_EVENT_SUSPEND : JR_EVENT_RESUME;
+    else
+        return;
     event.reason = stack->wait_reason;
     event.number = stack->wait_number;
     tell(stacks, stack, event);
@@ -39,12 +46,10 @@ static void catch_up(const JrStacks *stacks, JrPlayedStack *stack)
 
 static void set_state(JrStacks *stacks, JrPlayedStack *stack, JrStackState state)
 {
-    if (stack->state == JR_STACK_WAITING)
-        tell_wait(stacks, stack, JR_EVENT_WAKE);
+    tell_pause(stacks, stack, false);
     catch_up(stacks, stack);
     stack->state = state;
-    if (state == JR_STACK_WAITING)
-        tell_wait(stacks, stack, JR_EVENT_WAIT);
+    tell_pause(stacks, stack, true);
     if (state != JR_STACK_IDLE && !stack->listed) {
         stack->listed = true;
         stack->next_listed = NULL;
@@ -138,7 +143,7 @@ void jr_stacks_switch(JrStacks *stacks, uint64_t thread_number, uint64_t stack_n
     JrPlayedStack *left = thread->current;
     bool moves = left && left != stack;
     if (moves && left->track.thread == thread_number)
-        set_state(stacks, left, JR_STACK_IDLE);
+        set_state(stacks, left, left->depth ? JR_STACK_SUSPENDED : JR_STACK_IDLE);
     set_state(stacks, stack, JR_STACK_RUNNING);
     if (!thread->own)
         thread->own = stack;
@@ -184,8 +189,7 @@ void jr_stacks_begin(JrStacks *stacks, JrSink sink)
         uint32_t depth = stack->depth;
         for (stack->depth = 0; stack->depth < depth;)
             jr_stacks_push(stacks, stack, stack->frames[stack->depth].function, JR_CALL_INHERITED);
-        if (stack->state == JR_STACK_WAITING)
-            tell_wait(stacks, stack, JR_EVENT_WAIT);
+        tell_pause(stacks, stack, true);
     }
 }
 

@@ -21,6 +21,7 @@ typedef enum {
     JR_STACK_IDLE,
     JR_STACK_RUNNING,
     JR_STACK_WAITING,
+    JR_STACK_SUSPENDED,
 } JrStackState;
 
 typedef struct JrPlayedStack {

@@ -3,7 +3,7 @@
 
 import pytest
 
-pytest.register_assert_rewrite("harness")
+pytest.register_assert_rewrite("harness", "timelines", "viewers")
 
 
 @pytest.fixture(autouse=True)

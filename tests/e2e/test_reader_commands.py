@@ -86,7 +86,10 @@ def test_report_equals_what_the_dump_adds_up_to():
 
 def test_report_as_text():
     subject()
-    summary, _, titles, *lines = jitreg("report", "-F", "outer", "-s", "calls").stdout.splitlines()
+    text = jitreg("report", "-F", "outer", "-s", "calls").stdout
+    summary, _, titles, units, *lines = text.splitlines()
+    assert [titles[:unit.end()].split()[-1] for unit in re.finditer("instr", units)] == [
+        "Self", "Total", "Shortest", "Mean", "Longest"]
     assert re.fullmatch(r"\d+ instr, 6 calls, 3 functions; [\d.]+% in JIT code", summary)
     assert titles.split() == "Self Share Total Calls Shortest Mean Longest Function".split()
     assert [line[titles.index("Function"):] for line in lines] == [
@@ -154,7 +157,7 @@ def test_a_time_range_knows_its_callers():
 
 def test_tree():
     subject()
-    titles, *lines = jitreg("tree", "-F", "outer").stdout.splitlines()
+    titles, _, *lines = jitreg("tree", "-F", "outer").stdout.splitlines()
     assert [line[titles.index("Function") - 3:].partition("  [")[0] for line in lines] == [
         "1  outer", "2    stub", "2      leaf", "1    leaf"]
 
