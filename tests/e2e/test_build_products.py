@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from harness import BIN, BUILD, ROOT, run, valgrind
+from harness import BIN, BUILD, GUESTS, ROOT, need_program, run, valgrind
 
 STOCK_TOOLS = ["memcheck", "cachegrind", "callgrind", "helgrind", "drd", "massif", "dhat", "lackey",
                "none", "exp-bbv"]
@@ -42,6 +42,14 @@ def test_install_and_uninstall():
                                 "valgrind/valgrind.h", "valgrind/jitreg.h", "man1/valgrind.1",
                                 "pkgconfig/jitreg.pc"}
     assert not any(path.is_symlink() for path in installed.values())
+    prefix = installed["bin/valgrind"].parents[1]
+    assert all(path.is_relative_to(prefix) for path in installed.values())
+
+    flags = run(need_program("pkg-config"), "--cflags", "--keep-system-cflags", "jitreg", env={
+        "PKG_CONFIG_LIBDIR": installed["pkgconfig/jitreg.pc"].parent,
+        "PKG_CONFIG_SYSROOT_DIR": stage}).stdout.split()
+    headers = run("gcc", "-MM", *flags, GUESTS / "all_macros.c").stdout.split()
+    assert {str(installed[f"valgrind/{name}.h"]) for name in ("jitreg", "valgrind")} <= set(headers)
 
     run(installed["bin/valgrind"], "--tool=jitreg", "/bin/true",
         env={"VALGRIND_LIB": installed["valgrind/default.supp"].parent})

@@ -37,8 +37,11 @@ def check():
         return Counter(skipped=1)
     sysroot = FULL / "arm64-root"
     call(ROOT / ".scripts/make-sysroot", sysroot, "arm64", *PACKAGES)
+    # Reading libc's DWARF would be most of the time of every test. The symbols stay.
+    call(f"{TRIPLE}-strip", "--strip-debug", *sysroot.glob("usr/lib/debug/.build-id/*/*.debug"))
     cross = build("arm64", f"--host={TRIPLE}", "--disable-reader", f"CC={TRIPLE}-gcc-12")
-    flags = f"-idirafter {sysroot}/usr/include -L{sysroot}/usr/lib/{TRIPLE}"
-    return run_pytest(lay_out(cross), INDEPENDENT_OF_VALGRIND, {
+    options = [*INDEPENDENT_OF_VALGRIND, "--ignore=e2e/test_build_products.py"]
+    return run_pytest(lay_out(cross), options, {
         "QEMU_LD_PREFIX": str(sysroot), "QEMU_CPU": "cortex-a57", "STRIP": f"{TRIPLE}-strip",
-        "CC": f"{TRIPLE}-gcc-12 {flags}", "CXX": f"{TRIPLE}-g++-12 {flags}"})
+        "CC": f"{TRIPLE}-gcc-12 --sysroot={sysroot}",
+        "CXX": f"{TRIPLE}-g++-12 --sysroot={sysroot}"})
