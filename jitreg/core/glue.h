@@ -56,6 +56,11 @@ JrEpochs jr_core_epochs(void);
 void jr_core_note_unloads(Addr start, Addr end);
 void jr_core_settle_unloads(Addr start, Addr end);
 
+/* ---- calls_events.c ---- */
+
+/* Forgets the calls tracked on stacks in the range, and what kind of code was there. */
+void jr_core_calls_unmap(Addr start, Addr end, bool had_code);
+
 /* ---- symbols.c ---- */
 
 /* The name of the file mapped at `a`, or NULL. */

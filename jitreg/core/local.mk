@@ -7,6 +7,10 @@ libcore_warnings_a_CPPFLAGS = $(valgrind_cppflags)
 libcore_warnings_a_CFLAGS = $(valgrind_cflags)
 
 core_sources =
+core_sources += jitreg/core/calls_code.c
+core_sources += jitreg/core/calls_events.c
+core_sources += jitreg/core/calls_instrument.c
+core_sources += jitreg/core/calls_stack.c
 core_sources += jitreg/core/demangle.c
 core_sources += jitreg/core/generated.c
 core_sources += jitreg/core/guest.c
@@ -18,3 +22,4 @@ core_sources += jitreg/core/state.c
 core_sources += jitreg/core/symbols.c
 core_sources += jitreg/core/syscalls.c
 core_sources += jitreg/core/translations.c
+core_sources += jitreg/core/unwinding.c

@@ -31,6 +31,8 @@ bool jr_core_enabled(void)
     return option_sources != 0;
 }
 
+Bool VG_(jit_tracks_calls);
+
 static UInt option_care;
 
 UInt jr_core_care(void)
@@ -52,6 +54,15 @@ static void option_set_jit(Bool yes)
     option_care = 0;
     if (yes)
         VG_(jit_default_to_careful)();
+    /* That tool has a shadow stack of its own. */
+    VG_(jit_tracks_calls) = yes && !VG_STREQ(VG_(clo_toolname), "jitreg");
+}
+
+static void option_set_unwind(const HChar *arg, const HChar *value)
+{
+    VG_(jit_tracks_calls) = VG_STREQ(value, "calls");
+    if (!VG_(jit_tracks_calls) &&!VG_STREQ(value, "info"))
+        VG_(fmsg_bad_option)(arg, "Expected info or calls.\n");
 }
 
 static bool option_is(const HChar *arg, const HChar *prefix)
@@ -82,6 +93,8 @@ Bool VG_(jit_process_option)(const HChar *arg)
     Bool yes = False;
     if (VG_STR_CLO(arg, "--jit-sources", value))
         option_set_sources(arg, value);
+    else if (VG_STR_CLO(arg, "--jit-unwind", value))
+        option_set_unwind(arg, value);
     else if (VG_BOOL_CLO(arg, "--jit", yes))
         option_set_jit(yes);
     else
@@ -97,6 +110,8 @@ void VG_(jit_print_usage)(void)
         "                              later options override it [no]\n"
         "    --jit-sources=all|none|LIST  where names for generated code come from: a list\n"
         "                              from requests,perf-map,jitdump,gdb [all]\n"
+        "    --jit-unwind=info|calls   calls also tracks calls, to unwind through code\n"
+        "                              that has no unwind data; part of --jit=yes [info]\n"
         "\n";
     VG_(printf)("%s", usage);
 }

@@ -3,9 +3,11 @@
 #ifndef JITREG_CORE_PUB_CORE_JIT_H
 #define JITREG_CORE_PUB_CORE_JIT_H
 
+#include "libvex_ir.h"
 #include "pub_core_basics.h"
 #include "pub_core_execontext.h"
 
+#include "jitreg/calls/notes.h"
 #include "libvex.h"
 
 #include "jitreg/core/pub_tool_jit.h"
@@ -61,6 +63,32 @@ Bool VG_(jit_get_objname)(DiEpoch ep, Addr a, const HChar **objname);
 
 /* Added there: starts a new epoch with the same ELF objects, and gives the one that ended. */
 DiEpoch VG_(end_DiEpoch)(void);
+
+/* ---- m_translate.c, m_signals.c and m_stacktrace.c, for --jit-unwind=calls ---- */
+
+extern Bool VG_(jit_tracks_calls);
+
+/* These two are only for when calls are tracked. The block may be instrumented already. */
+IRSB *VG_(jit_track_calls)(IRSB *in);
+Bool VG_(jit_may_chase)(Addr start, Addr target);
+
+/* Call it before a signal frame is built, and again after. */
+void VG_(jit_notify_signal)(ThreadId tid, Bool has_frame);
+
+typedef struct {
+    Addr ip, sp, fp; /* of the current frame, as a StackTrace holds them; the rest is private */
+    JrRegisters frame;
+    Addr low, high;
+    UInt signals;
+} JitWalk;
+
+/* Walks the guest's stack, whose last byte is `highest`. A step gives False at the end. */
+void VG_(jit_start_walk)(JitWalk *walk, const UnwindStartRegs *start, Addr highest);
+Bool VG_(jit_walk_on)(JitWalk *walk);
+
+/* Steps from generated code to its caller by the frame pointer. `registers` is a D3UnwindRegs whose
+ * pc lies within the calling instruction. Sets `*is_last` if no further step can be trusted. */
+Bool VG_(jit_step_by_record)(void *registers, Addr low, Addr high, Bool *is_last);
 
 /* ---- m_execontext.c ---- */
 

@@ -82,6 +82,7 @@ JrRegistryStatus jr_core_move(Addr from, Addr to)
 
 void VG_(jit_notify_unmap)(Addr start, SizeT size, Bool had_code)
 {
+    jr_core_calls_unmap(start, start + size, had_code);
     if (!jr_core_enabled() || size == 0)
         return;
     jr_registry_retire(jr_core_registry(), start, start + size);

@@ -21,6 +21,13 @@
 #include "jitreg/registry/table.c"
 #include "jitreg/registry/update.c"
 
+#include "jitreg/calls/callers.c"
+#include "jitreg/calls/notes.c"
+
+#include "jitreg/core/calls_code.c"
+#include "jitreg/core/calls_events.c"
+#include "jitreg/core/calls_instrument.c"
+#include "jitreg/core/calls_stack.c"
 #include "jitreg/core/demangle.c"
 #include "jitreg/core/generated.c"
 #include "jitreg/core/guest.c"
@@ -32,3 +39,4 @@
 #include "jitreg/core/symbols.c"
 #include "jitreg/core/syscalls.c"
 #include "jitreg/core/translations.c"
+#include "jitreg/core/unwinding.c"

@@ -1,0 +1,86 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Telling code that has unwind data in its ELF object from code whose calls must be tracked. */
+#include "jitreg/core/calls.h"
+
+#include "pub_core_clreq.h"
+#include "pub_core_libcbase.h"
+#include "pub_core_redir.h"
+#include "pub_core_xarray.h"
+
+#include "m_debuginfo/priv_misc.h"
+
+#include "m_debuginfo/priv_d3basics.h"
+#include "m_debuginfo/priv_tytypes.h"
+
+#include "m_debuginfo/priv_storage.h"
+
+enum {
+    CODE_TARGETS_MAX = 1 << 18
+};
+
+Addr jr_core_plain_targets[CODE_PLAIN_TARGETS];
+
+static JrMap code_targets; /* to their CodeKind */
+
+/* The row of unwind data found last: instructions are asked for in order. */
+static Addr code_row_start, code_row_end;
+
+static bool code_find_row(const DebugInfo *di, Addr a)
+{
+    if (di->cfsi_used == 0 || a < di->cfsi_minavma || a > di->cfsi_maxavma)
+        return false;
+    Word i = ML_(search_one_cfitab)((DebugInfo *)di, a);
+    if (i < 0 || !ML_(get_cfsi_m)(di, (UInt)i))
+        return false;
+    code_row_start = di->cfsi_base[i];
+    code_row_end = (UWord)i + 1 < di->cfsi_used ? di->cfsi_base[i + 1] : di->cfsi_maxavma + 1;
+    return true;
+}
+
+CodeKind jr_core_code_at(Addr a)
+{
+    if (a >= code_row_start && a < code_row_end)
+        return CODE_PLAIN;
+    const NSegment *segment = VG_(am_find_nsegment)(a);
+    if (!segment || segment->kind == SkAnonC || segment->kind == SkShmC)
+        return CODE_GENERATED;
+    DiEpoch today = VG_(current_DiEpoch)();
+#if __VALGRIND_MINOR__ >= 22
+    VG_(addr_load_di)(a);
+#endif
+    const DebugInfo *owner = VG_(find_DebugInfo)(today, a);
+    if (owner)
+        return code_find_row(owner, a) ? CODE_PLAIN : CODE_BARE;
+    /* That knows only .text. */
+    for (const DebugInfo *di = VG_(next_DebugInfo)(NULL); di; di = VG_(next_DebugInfo)(di)) {
+        if (is_DiEpoch_INVALID(di->last_epoch) && code_find_row(di, a))
+            return CODE_PLAIN;
+    }
+    return CODE_GENERATED;
+}
+
+Addr jr_core_code_row(Addr a)
+{
+    return jr_core_code_at(a) == CODE_PLAIN ? code_row_start : 0;
+}
+
+CodeKind jr_core_code_of_target(Addr target)
+{
+    CodeKind kind = (CodeKind)jr_map_get(&code_targets, target);
+    if (!kind) {
+        kind = jr_core_code_at(VG_(redir_do_lookup)(target, NULL));
+        if (code_targets.count >= CODE_TARGETS_MAX)
+            jr_map_free(&code_targets, &jr_core_allocator);
+        jr_map_put(&code_targets, &jr_core_allocator, target, kind);
+    }
+    if (kind == CODE_PLAIN)
+        jr_core_plain_targets[target / CODE_TARGET_STEP % CODE_PLAIN_TARGETS] = target;
+    return kind;
+}
+
+void jr_core_forget_code(void)
+{
+    code_row_start = code_row_end = 0;
+    jr_map_free(&code_targets, &jr_core_allocator);
+    jr_zero(jr_core_plain_targets, sizeof jr_core_plain_targets);
+}

@@ -1,0 +1,163 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Adds the helpers that track calls to a block, after the tool has had its turn.
+ *
+ * Tracked code gets them at calls and wherever it makes room on the stack. Plain code gets them
+ * only where control may pass to tracked code. */
+#include "jitreg/core/calls_block.h"
+
+#include "pub_core_libcassert.h"
+
+/* False if plain code needs no helper on its way to `target`. Otherwise narrows `*guard`. */
+static bool track_may_enter(Track *track, IRExpr *target, IRExpr **guard)
+{
+    Addr known = 0;
+    if (track_constant(target, &known))
+        return jr_core_code_of_target(known) != CODE_PLAIN;
+    STATIC_ASSERT(CODE_TARGET_STEP == sizeof(Addr));
+    IRExpr *offset = track_op(track, Iop_And64, target,
+                              track_word((UWord)(CODE_PLAIN_TARGETS - 1) * CODE_TARGET_STEP));
+    IRExpr *place = track_op(track, Iop_Add64, offset, track_word((UWord)jr_core_plain_targets));
+    IRExpr *recent = track_assign(track, IRExpr_Load(Iend_LE, Ity_I64, place));
+    *guard = track_op(track, Iop_CmpNE64, recent, target);
+    return true;
+}
+
+static void track_call(Track *track, IRExpr *target)
+{
+    Addr known = 0;
+    IRExpr *guard = NULL;
+    /* A call of the next instruction only fetches its address. */
+    if (track_constant(target, &known) && known == track->following)
+        return;
+    jr_core_report_pivot(track, NULL);
+    if (track->is_plain && !track_may_enter(track, target, &guard))
+        return;
+    IRExpr *sp = track_get(track, CALLS_SP);
+    IRExpr *fp = track_get(track, CALLS_FP);
+    IRExpr *back = track_word(track->following);
+    if (guard)
+        TRACK_HELPER(track, jr_core_on_plain_call, guard, mkIRExprVec_4(target, sp, back, fp));
+    else
+        TRACK_HELPER(track, jr_core_on_call, NULL, mkIRExprVec_3(sp, back, fp));
+}
+
+/* LuaJIT's interpreter makes room before it jumps, and its unwind data does not say so. */
+static IRExpr *track_described_sp(Track *track, IRExpr *sp, IRExpr *guard)
+{
+    Long room = (Long)((Addr)track->sp_in_row.offset - (Addr)track->sp.offset);
+    if (track->sp_in_row.from != FROM_SP || room <= 0)
+        return sp;
+    IRExpr *described = track_op(track, Iop_Add64, sp, track_word((UWord)room));
+    TRACK_HELPER(track, jr_core_on_room, guard, mkIRExprVec_2(sp, described));
+    return described;
+}
+
+static void track_jump(Track *track, IRExpr *target, IRExpr *guard)
+{
+    jr_core_report_pivot(track, NULL);
+    if (!track->is_plain || !track_may_enter(track, target, &guard))
+        return;
+    IRExpr *sp = track_get(track, CALLS_SP);
+    if (track->sp_before_pivot) {
+        TRACK_HELPER(track, jr_core_on_plain_pivot, guard,
+                     mkIRExprVec_3(target, sp, track->sp_before_pivot));
+        return;
+    }
+    sp = track_described_sp(track, sp, guard);
+    TRACK_HELPER(track, jr_core_on_plain_jump, guard,
+                 mkIRExprVec_5(target, sp, track_word(track->pc), track_get(track, CALLS_FP),
+                               track_get(track, CALLS_LR)));
+}
+
+static void track_return(Track *track, IRExpr *target)
+{
+    TrackValue link = {FROM_SP, track->sp.offset - CALLS_LINK_SIZE, 0};
+    IRExpr *guard = NULL;
+    if (!track->is_plain || track->sp_before_pivot)
+        track_jump(track, target, NULL);
+    else if (CALLS_LINK_SIZE && track_same_place(track->last_store, link) &&
+             track_may_enter(track, target, &guard))
+        TRACK_HELPER(track, jr_core_on_forged_return, guard,
+                     mkIRExprVec_3(target, track_get(track, CALLS_SP), track_get(track, CALLS_FP)));
+}
+
+/* The address of the instruction that follows statement `i` in this block, or 0. */
+static Addr track_next_instruction(const IRSB *in, Int i)
+{
+    while (++i < in->stmts_used) {
+        if (in->stmts[i]->tag == Ist_IMark)
+            return in->stmts[i]->Ist.IMark.addr;
+    }
+    return 0;
+}
+
+static void track_instruction(Track *track, const IRSB *in, Int i)
+{
+    bool is_first = !track->pc;
+    track->pc = in->stmts[i]->Ist.IMark.addr;
+    track->following = track->pc + in->stmts[i]->Ist.IMark.len;
+    Addr row = jr_core_code_row(track->pc);
+    if (row != track->row)
+        track->sp_in_row = track->sp;
+    track->row = row;
+    track->is_plain = row != 0;
+    if (is_first && !track->is_plain && calls_follows_call(track->pc))
+        TRACK_HELPER(track, jr_core_on_return, NULL,
+                     mkIRExprVec_2(track_get(track, CALLS_SP), track_word(track->pc)));
+    /* Unwind data can end in mid-function, and describes only the state before an instruction. */
+    if (track->is_plain && track_next_instruction(in, i) == track->following &&
+        jr_core_code_at(track->following) != CODE_PLAIN)
+        track_jump(track, track_word(track->following), NULL);
+}
+
+/* What must come before statement `i`. */
+static void track_statement(Track *track, const IRSB *in, Int i)
+{
+    const IRStmt *statement = in->stmts[i];
+    jr_core_follow_stack(track, in, i);
+    Addr data = 0;
+    if (statement->tag == Ist_Store && track_constant(statement->Ist.Store.data, &data) &&
+        data == track->following &&
+        track_same_place(track_atom(track, statement->Ist.Store.addr), track->sp)) {
+        /* All that is left of a call that VEX has chased. */
+        Addr next = track_next_instruction(in, i);
+        if (next)
+            track_call(track, track_word(next));
+    } else if (statement->tag == Ist_Exit && statement->Ist.Exit.jk == Ijk_Boring) {
+        track_jump(track, IRExpr_Const(statement->Ist.Exit.dst), statement->Ist.Exit.guard);
+    }
+}
+
+IRSB *VG_(jit_track_calls)(IRSB *in)
+{
+    Track track = {.out = deepCopyIRSBExceptStmts(in),
+                   .value_count = in->tyenv->types_used,
+                   .sp = {.from = FROM_SP}};
+    SizeT size = ((SizeT)track.value_count + 1) * sizeof(TrackValue);
+    track.values = LibVEX_Alloc(size);
+    jr_zero(track.values, size);
+    for (Int i = 0; i < in->stmts_used; i++) {
+        if (track.pc)
+            track_statement(&track, in, i);
+        addStmtToIRSB(track.out, in->stmts[i]);
+        if (in->stmts[i]->tag == Ist_IMark)
+            track_instruction(&track, in, i);
+    }
+    if (in->jumpkind == Ijk_Call || in->jumpkind == Ijk_NoRedir)
+        track_call(&track, in->next);
+    else if (in->jumpkind == Ijk_Ret)
+        track_return(&track, in->next);
+    else if (in->jumpkind == Ijk_Boring)
+        track_jump(&track, in->next, NULL);
+    else
+        jr_core_report_pivot(&track, NULL);
+    return track.out;
+}
+
+/* Registers are exact only at a block's end, which is where plain code must enter tracked code. */
+Bool VG_(jit_may_chase)(Addr start, Addr target)
+{
+    if (jr_core_code_at(start) != CODE_PLAIN)
+        return calls_may_chase(start);
+    return jr_core_code_at(target) == CODE_PLAIN;
+}

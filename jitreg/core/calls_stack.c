@@ -1,0 +1,130 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Follows the stack and frame pointers through a block, to see tracked code make room on the stack,
+ * build a frame record, or pivot: load the stack pointer from elsewhere. */
+#include "jitreg/core/calls_block.h"
+
+#include "pub_core_libcbase.h"
+
+static TrackValue track_value(const Track *track, const IRExpr *value)
+{
+    if (value->tag == Iex_Get && value->Iex.Get.ty == Ity_I64) {
+        if (value->Iex.Get.offset == CALLS_SP)
+            return track->sp;
+        return (TrackValue){.from = value->Iex.Get.offset == CALLS_FP ? FROM_FP : FROM_UNKNOWN};
+    }
+    if (value->tag != Iex_Binop)
+        return track_atom(track, value);
+    IROp op = value->Iex.Binop.op;
+    TrackValue left = track_atom(track, value->Iex.Binop.arg1);
+    Addr amount = 0;
+    if (op != Iop_Add64 && op != Iop_Sub64 && op != Iop_And64)
+        return (TrackValue){0};
+    if (op != Iop_And64 && track_constant(value->Iex.Binop.arg2, &amount)) {
+        Addr fall = op == Iop_Sub64 ? amount : -amount;
+        Long room = fall <= JR_CALLS_FRAME_MAX ? left.room + (Long)fall : 0;
+        return (TrackValue){left.from, (Long)(left.offset - fall), room};
+    }
+    /* Plain code adds to the stack pointer when it lands an exception. */
+    bool may_lower = (left.from == FROM_SP || left.from == FROM_SP_LOWERED) &&
+                     (op != Iop_Add64 || !track->is_plain);
+    return (TrackValue){.from = may_lower ? FROM_SP_LOWERED : FROM_UNKNOWN};
+}
+
+/* Distances are counted from the new stack pointer from now on. */
+static void track_rebase(Track *track)
+{
+    for (Int i = 0; i < track->value_count; i++) {
+        if (track->values[i].from == FROM_SP)
+            track->values[i].from = FROM_UNKNOWN;
+    }
+    track->sp_in_row = track->last_store = track->record = (TrackValue){0};
+}
+
+void jr_core_report_pivot(Track *track, IRExpr *sp)
+{
+    IRExpr *old = track->sp_before_pivot;
+    if (!old || track->is_plain)
+        return;
+    sp = sp ? sp : track_get(track, CALLS_SP);
+    IRExpr *far = track_op(track, Iop_CmpLT64U, track_word(JR_CALLS_NEAR),
+                           track_op(track, Iop_Sub64, sp, old));
+    TRACK_HELPER(track, jr_core_on_pivot, far, mkIRExprVec_2(old, sp));
+    track->sp_before_pivot = NULL;
+}
+
+/* Whether the rest of the instruction, from statement `i`, stores to `address`. */
+static bool track_stores_to(const IRSB *in, Int i, const IRExpr *address)
+{
+    for (; i < in->stmts_used && in->stmts[i]->tag != Ist_IMark; i++) {
+        if (in->stmts[i]->tag == Ist_Store && eqIRAtom(in->stmts[i]->Ist.Store.addr, address))
+            return true;
+    }
+    return false;
+}
+
+/* Tracked code lowers the stack pointer to `sp` in statement `i`, by `room` bytes. */
+static void track_make_room(Track *track, const IRSB *in, Int i, IRExpr *sp, Long room)
+{
+    IRExpr *top = track_op(track, Iop_Add64, sp, track_word((UWord)room));
+    jr_core_report_pivot(track, top);
+    bool is_push = room == CALLS_LINK_SIZE && track_stores_to(in, i, sp);
+    if (!is_push)
+        TRACK_HELPER(track, jr_core_on_room, NULL, mkIRExprVec_2(sp, top));
+}
+
+static void track_set_sp(Track *track, const IRSB *in, Int i, IRExpr *sp)
+{
+    TrackValue value = track_atom(track, sp);
+    Long room = value.room;
+    if (value.from == FROM_SP) {
+        room = VG_MAX(room, (Long)((Addr)track->sp.offset - (Addr)value.offset));
+    } else if (value.from == FROM_SP_LOWERED && !track->is_plain) {
+        jr_core_report_pivot(track, NULL);
+        TRACK_HELPER(track, jr_core_on_room, NULL, mkIRExprVec_2(sp, track_get(track, CALLS_SP)));
+    } else if (!track->sp_before_pivot && (value.from == FROM_UNKNOWN || !track->is_plain)) {
+        track->sp_before_pivot = track_get(track, CALLS_SP);
+    }
+    if (room > 0 && !track->is_plain)
+        track_make_room(track, in, i, sp, room);
+    if (value.from != FROM_SP)
+        track_rebase(track);
+    track->sp = (TrackValue){FROM_SP, value.from == FROM_SP ? value.offset : 0, 0};
+    if (sp->tag == Iex_RdTmp)
+        track->values[sp->Iex.RdTmp.tmp] = track->sp;
+}
+
+static void track_set_fp(Track *track, IRExpr *fp)
+{
+    if (!track->is_plain && track_same_place(track_atom(track, fp), track->record))
+        TRACK_HELPER(track, jr_core_on_record, NULL, mkIRExprVec_2(fp, track->saved_fp));
+    track->fp = fp;
+}
+
+static void track_store(Track *track, const IRExpr *address, IRExpr *data)
+{
+    TrackValue place = track_atom(track, address);
+    TrackValue value = track_atom(track, data);
+    if (place.from != FROM_SP)
+        return;
+    track->last_store = place;
+    if (track->fp ? eqIRAtom(data, track->fp) : value.from == FROM_FP && value.offset == 0) {
+        track->record = place;
+        track->saved_fp = data;
+    }
+}
+
+void jr_core_follow_stack(Track *track, const IRSB *in, Int i)
+{
+    const IRStmt *statement = in->stmts[i];
+    if (statement->tag == Ist_WrTmp) {
+        track->values[statement->Ist.WrTmp.tmp] = track_value(track, statement->Ist.WrTmp.data);
+    } else if (statement->tag == Ist_Store) {
+        track_store(track, statement->Ist.Store.addr, statement->Ist.Store.data);
+    } else if (statement->tag == Ist_Put &&
+               typeOfIRExpr(in->tyenv, statement->Ist.Put.data) == Ity_I64) {
+        if (statement->Ist.Put.offset == CALLS_SP)
+            track_set_sp(track, in, i, statement->Ist.Put.data);
+        else if (statement->Ist.Put.offset == CALLS_FP)
+            track_set_fp(track, statement->Ist.Put.data);
+    }
+}
