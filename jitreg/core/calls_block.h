@@ -19,6 +19,9 @@ typedef struct {
     /* What has just been subtracted. VEX drops all but the last of several changes to the stack
      * pointer, so this may be all that shows of a rise followed by a fall. */
     Long room;
+    /* The row of unwind data in which it was computed, and by how much it has fallen in there. */
+    Addr row;
+    Addr fall_in_row;
 } TrackValue;
 
 typedef struct {
@@ -29,7 +32,6 @@ typedef struct {
     bool is_plain;
     Addr row; /* of unwind data */
     TrackValue sp;
-    TrackValue sp_in_row;    /* the stack pointer when that row was entered */
     IRExpr *sp_before_pivot; /* set while a pivot has not been reported */
     TrackValue last_store;
     TrackValue record; /* where the frame pointer was saved last */

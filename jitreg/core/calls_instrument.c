@@ -44,8 +44,8 @@ static void track_call(Track *track, IRExpr *target)
 /* LuaJIT's interpreter makes room before it jumps, and its unwind data does not say so. */
 static IRExpr *track_described_sp(Track *track, IRExpr *sp, IRExpr *guard)
 {
-    Long room = (Long)((Addr)track->sp_in_row.offset - (Addr)track->sp.offset);
-    if (track->sp_in_row.from != FROM_SP || room <= 0)
+    Long room = (Long)track->sp.fall_in_row;
+    if (track->sp.row != track->row || room <= 0)
         return sp;
     IRExpr *described = track_op(track, Iop_Add64, sp, track_word((UWord)room));
     TRACK_HELPER(track, jr_core_on_room, guard, mkIRExprVec_2(sp, described));
@@ -71,7 +71,7 @@ static void track_jump(Track *track, IRExpr *target, IRExpr *guard)
 
 static void track_return(Track *track, IRExpr *target)
 {
-    TrackValue link = {FROM_SP, track->sp.offset - CALLS_LINK_SIZE, 0};
+    TrackValue link = {.from = FROM_SP, .offset = track->sp.offset - CALLS_LINK_SIZE};
     IRExpr *guard = NULL;
     if (!track->is_plain || track->sp_before_pivot)
         track_jump(track, target, NULL);
@@ -96,11 +96,8 @@ static void track_instruction(Track *track, const IRSB *in, Int i)
     bool is_first = !track->pc;
     track->pc = in->stmts[i]->Ist.IMark.addr;
     track->following = track->pc + in->stmts[i]->Ist.IMark.len;
-    Addr row = jr_core_code_row(track->pc);
-    if (row != track->row)
-        track->sp_in_row = track->sp;
-    track->row = row;
-    track->is_plain = row != 0;
+    track->row = jr_core_code_row(track->pc);
+    track->is_plain = track->row != 0;
     if (is_first && !track->is_plain && calls_follows_call(track->pc))
         TRACK_HELPER(track, jr_core_on_return, NULL,
                      mkIRExprVec_2(track_get(track, CALLS_SP), track_word(track->pc)));

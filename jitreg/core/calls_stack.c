@@ -22,7 +22,8 @@ static TrackValue track_value(const Track *track, const IRExpr *value)
     if (op != Iop_And64 && track_constant(value->Iex.Binop.arg2, &amount)) {
         Addr fall = op == Iop_Sub64 ? amount : -amount;
         Long room = fall <= JR_CALLS_FRAME_MAX ? left.room + (Long)fall : 0;
-        return (TrackValue){left.from, (Long)(left.offset - fall), room};
+        Addr fall_in_row = fall + (left.row == track->row ? left.fall_in_row : 0);
+        return (TrackValue){left.from, (Long)(left.offset - fall), room, track->row, fall_in_row};
     }
     /* Plain code adds to the stack pointer when it lands an exception. */
     bool may_lower = (left.from == FROM_SP || left.from == FROM_SP_LOWERED) &&
@@ -37,7 +38,7 @@ static void track_rebase(Track *track)
         if (track->values[i].from == FROM_SP)
             track->values[i].from = FROM_UNKNOWN;
     }
-    track->sp_in_row = track->last_store = track->record = (TrackValue){0};
+    track->last_store = track->record = (TrackValue){0};
 }
 
 void jr_core_report_pivot(Track *track, IRExpr *sp)
@@ -86,9 +87,12 @@ static void track_set_sp(Track *track, const IRSB *in, Int i, IRExpr *sp)
     }
     if (room > 0 && !track->is_plain)
         track_make_room(track, in, i, sp, room);
-    if (value.from != FROM_SP)
+    if (value.from != FROM_SP) {
         track_rebase(track);
-    track->sp = (TrackValue){FROM_SP, value.from == FROM_SP ? value.offset : 0, 0};
+        value = (TrackValue){.from = FROM_SP};
+    }
+    value.room = 0;
+    track->sp = value;
     if (sp->tag == Iex_RdTmp)
         track->values[sp->Iex.RdTmp.tmp] = track->sp;
 }
