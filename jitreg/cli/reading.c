@@ -114,6 +114,8 @@ static void read_one(JrReading *reading, JrInput input, const Job *job)
     if (options->filter.to.option)
         play.to = jr_time_on_clock(options->filter.to, reading->clock);
     JrSink sink = jr_filter_sink(job->filter, trace, consumer->sink);
+    if (sink.context == consumer->sink.context)
+        play.play_packed = consumer->play_packed;
     if (consumer->begin)
         consumer->begin(consumer->sink.context);
     jr_health_require(input.name, trace, jr_play(trace, play, sink, &reading->played));

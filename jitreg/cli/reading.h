@@ -19,6 +19,7 @@ typedef struct {
     bool split_lines; /* see JrPlayOptions */
     bool aligns;      /* wants `offset` */
     JrSink sink;
+    JrPackedPlayer *play_packed; /* see JrPlayOptions */
     /* Around each trace, with the sink's context. Either may be NULL. */
     void (*begin)(void *context);
     void (*end)(void *context);

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "jitreg/cli/heap.h"
+#include "jitreg/trace/packed.h"
 
 typedef struct {
     JrReading *reading;
@@ -63,15 +64,20 @@ static inline void add_call(JrRow *row, uint32_t function, const JrCall *call, b
         add_whole(row, sums->calls, call->total, sums->shortest, sums->longest);
 }
 
-static void enter_function(void *context, const JrCall *call)
+static inline void enter_function(void *context, const JrCall *call)
 {
     find_row(context, call->function, call)->open++;
 }
 
-static void exit_function(void *context, const JrCall *call)
+static inline void exit_function(void *context, const JrCall *call)
 {
     JrRow *row = find_row(context, call->function, call);
     add_call(row, call->function, call, --row->open == 0);
+}
+
+__attribute__((flatten)) static void play_packed(void *context, JrPackedRun *run)
+{
+    jr_play_packed(run, (JrSink){enter_function, exit_function, NULL, context});
 }
 
 static char *group_name(const Adder *adder, const JrCall *call)
@@ -139,6 +145,7 @@ JrTotals jr_totals_read(JrReading *reading, const JrOptions *options, JrGrouping
     consumer.sink = grouping == JR_BY_FUNCTION
                         ? (JrSink){enter_function, exit_function, NULL, &adder}
                         : (JrSink){enter_group, exit_group, NULL, &adder};
+    consumer.play_packed = grouping == JR_BY_FUNCTION ? play_packed : NULL;
     JR_COVER(adder.rows, adder.capacity, 0);
     jr_read(reading, options, consumer);
     jr_map_free(&adder.open_elsewhere, &jr_heap);

@@ -3,7 +3,7 @@
 #include "jitreg/trace/player.h"
 
 #include "jitreg/base/text.h"
-#include "jitreg/trace/stacks.h"
+#include "jitreg/trace/packed.h"
 #include "jitreg/trace/sums.h"
 
 typedef struct {
@@ -174,39 +174,25 @@ static void play_operation(Player *player, JrOperation *operation)
     }
 }
 
-/* The hot loop: plays packed operations until one needs anything unusual. */
 static void play_packed(Player *player, JrCursor *cursor)
 {
     JrStacks *stacks = &player->stacks;
     JrPlayedStack *stack = stacks->current;
     if (stack->state != JR_STACK_RUNNING || jr_cursor_left(cursor) < sizeof(uint64_t))
         return;
-    const uint32_t *ids = player->trace->small_ids;
-    const size_t id_count = player->trace->small_id_count;
-    const size_t room = stack->capacity < JR_DEPTH_MAX ? stack->capacity : JR_DEPTH_MAX;
-    const uint8_t *at = cursor->bytes + cursor->offset;
-    const uint8_t *last = cursor->bytes + cursor->size - sizeof(uint64_t);
-    for (uint64_t now = stacks->now; at <= last;) {
-        uint64_t word = jr_load64(at);
-        uint64_t step = 0;
-        uint64_t id = 0;
-        size_t size = jr_decode_packed_exit(word, &step);
-        if (size) {
-            if (now + step > player->quiet_until || stack->depth <= stack->floor)
-                break;
-            stacks->now = now += step;
-            jr_stacks_pop(stacks, stack, 0);
-        } else {
-            size = jr_decode_packed_enter(word, &step, &id);
-            if (!size || now + step > player->quiet_until || id >= id_count || !ids[id] ||
-                stack->depth >= room)
-                break;
-            stacks->now = now += step;
-            jr_stacks_push(stacks, stack, ids[id], 0);
-        }
-        at += size;
-    }
-    cursor->offset = (size_t)(at - cursor->bytes);
+    JrPackedRun run = {.at = cursor->bytes + cursor->offset,
+                       .last = cursor->bytes + cursor->size - sizeof(uint64_t),
+                       .now = stacks->now,
+                       .until = player->quiet_until,
+                       .stack = stack,
+                       .ids = player->trace->small_ids,
+                       .id_count = player->trace->small_id_count};
+    if (player->in_range && player->options.play_packed)
+        player->options.play_packed(player->sink.context, &run);
+    else
+        jr_play_packed(&run, stacks->sink);
+    stacks->now = run.now;
+    cursor->offset = (size_t)(run.at - cursor->bytes);
 }
 
 static void lose_place(Player *player)

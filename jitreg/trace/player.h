@@ -10,6 +10,11 @@
 /* The clock stops here, some 292 years in. */
 #define JR_TIME_MAX (UINT64_MAX >> 1)
 
+struct JrPackedRun;
+
+/* Calls jr_play_packed with the same sink as jr_play was given, spelt out. */
+typedef void JrPackedPlayer(void *context, struct JrPackedRun *run);
+
 typedef struct {
     /* Only what happens from `from` to `to`, both included, is told. Frames that are open at the
      * edges are inherited or cut there. */
@@ -17,6 +22,7 @@ typedef struct {
     uint64_t to;
     /* Each sample with a source position goes to a made-up callee that has this position. */
     bool split_lines;
+    JrPackedPlayer *play_packed; /* only for speed; may be NULL */
 } JrPlayOptions;
 
 #define JR_PLAY_ALL ((JrPlayOptions){.to = JR_TIME_MAX})

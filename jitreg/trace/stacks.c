@@ -62,7 +62,7 @@ static void end_stack(JrStacks *stacks, JrPlayedStack *stack)
 {
     set_state(stacks, stack, JR_STACK_IDLE);
     while (stack->depth)
-        jr_stacks_pop(stacks, stack, JR_CALL_CUT);
+        jr_stack_pop(stack, stacks->now, &stacks->sink, JR_CALL_CUT);
     jr_free(stacks->allocator, stack->frames);
     stack->frames = NULL;
     stack->capacity = 0;
@@ -86,14 +86,14 @@ void jr_stacks_enter(JrStacks *stacks, uint32_t function, uint32_t flags)
              !JR_RESERVE(stacks->allocator, stack->frames, stack->capacity, stack->depth + 1))
         fail(stacks, JR_READ_NO_MEMORY);
     else
-        jr_stacks_push(stacks, stack, function, flags);
+        jr_stack_push(stack, stacks->now, &stacks->sink, function, flags);
 }
 
 void jr_stacks_exit(JrStacks *stacks)
 {
     JrPlayedStack *stack = running_stack(stacks);
     if (stack->depth > stack->floor)
-        jr_stacks_pop(stacks, stack, 0);
+        jr_stack_pop(stack, stacks->now, &stacks->sink, 0);
     else if (stack->hidden)
         stack->floor = --stack->hidden != 0;
 }
@@ -188,7 +188,8 @@ void jr_stacks_begin(JrStacks *stacks, JrSink sink)
         catch_up(stacks, stack);
         uint32_t depth = stack->depth;
         for (stack->depth = 0; stack->depth < depth;)
-            jr_stacks_push(stacks, stack, stack->frames[stack->depth].function, JR_CALL_INHERITED);
+            jr_stack_push(stack, stacks->now, &stacks->sink, stack->frames[stack->depth].function,
+                          JR_CALL_INHERITED);
         tell_pause(stacks, stack, true);
     }
 }

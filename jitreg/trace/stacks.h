@@ -67,10 +67,9 @@ typedef struct {
 } JrStacks;
 
 /* The stack must be up to date, as a running one always is, and have room for the frame. */
-static inline void jr_stacks_push(JrStacks *stacks, JrPlayedStack *stack, uint32_t function,
-                                  uint32_t flags)
+static inline void jr_stack_push(JrPlayedStack *stack, uint64_t now, const JrSink *sink,
+                                 uint32_t function, uint32_t flags)
 {
-    uint64_t now = stacks->now;
     JrCall call; /* not cleared, as the sink's contract leaves most of it unset */
     call.track = &stack->track;
     call.function = function;
@@ -80,15 +79,16 @@ static inline void jr_stacks_push(JrStacks *stacks, JrPlayedStack *stack, uint32
     call.sums = NULL;
     stack->frames[call.depth] =
         (JrPlayedFrame){function, flags, now, now - stack->stopped, stack->waited, 0};
-    jr_sink_enter(&stacks->sink, &call);
+    jr_sink_enter(sink, &call);
 }
 
 /* The stack must be up to date, and have a frame. */
-static inline void jr_stacks_pop(JrStacks *stacks, JrPlayedStack *stack, uint32_t flags)
+static inline void jr_stack_pop(JrPlayedStack *stack, uint64_t now, const JrSink *sink,
+                                uint32_t flags)
 {
     uint32_t depth = --stack->depth;
     JrPlayedFrame *frame = &stack->frames[depth];
-    uint64_t total = stacks->now - stack->stopped - frame->ran_before;
+    uint64_t total = now - stack->stopped - frame->ran_before;
     if (depth)
         frame[-1].callees += total;
     JrCall call = {&stack->track,
@@ -96,12 +96,12 @@ static inline void jr_stacks_pop(JrStacks *stacks, JrPlayedStack *stack, uint32_
                    depth,
                    frame->flags | flags,
                    frame->start,
-                   stacks->now,
+                   now,
                    total,
                    total - frame->callees,
                    stack->waited - frame->waited_before,
                    NULL};
-    jr_sink_exit(&stacks->sink, &call);
+    jr_sink_exit(sink, &call);
 }
 
 /* These act on the current stack, whatever its state. An exit with no frame to end is ignored. */
