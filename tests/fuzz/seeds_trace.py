@@ -1,0 +1,43 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""Small traces that hold every operation and record between them. The harness adds checksums."""
+
+import struct
+
+TRACE, PROFILE, SAMPLE = 0, 2, 3
+SEALED_WITH_NOTES = 3
+
+
+def fields(*values):
+    """Numbers below 128, and short texts."""
+    return b"".join(bytes([value]) if isinstance(value, int) else bytes([len(value)]) + value
+                    for value in values)
+
+
+def record(kind, *values):
+    return fields(0x10, kind, fields(*values))
+
+
+def file(mode, *chunks):
+    """Each chunk is (its number, its operations)."""
+    header = struct.pack("<8sHHBBHQII", b"\x89JITREG\n", 1, 32, mode, 1, 62, 0, 42, 0)
+    return header + b"".join(
+        struct.pack("<4sIIHHQ", b"CHNK", 0, number, len(body), SEALED_WITH_NOTES, 1000 * number)
+        + body for number, body in chunks)
+
+
+def seeds():
+    notes = (record(1, b"command", b"a b") + record(3, 1, b"/a.c") + record(4, 1, 42, b"main")
+             + record(2, 1, 0, 16, 1, 1, 7, b"f") + record(2, 2, 3, 32, 0, 0, 0, b"0x20\n"))
+    calls = bytes([0x06, 0x04, 0, 0x0C, 0, 0x08, 0, 0, 0x05, 0x18, 0x01])  # the four packed forms
+    spelt_out = fields(0x60, 1, 0x30, 5, 2, 0x50, 5, 1, 0x20, 9, 0x30, 1, 9, 0x40, 2)
+    threads = fields(0x80, 1, 1, 7, 0x70, 5, 2, 2, 0x30, 1, 1, 0x70, 5, 2, 3, 0x30, 1, 2,
+                     0x70, 5, 1, 3, 0x80, 1, 2, 0, 0x70, 1, 2, 2)
+    events = (record(33, b"mark") + record(34, 0, 32, 8, 0, b"g") + record(37, 3) + record(36)
+              + record(35))
+    start, end = fields(0x70, 0, 1, 1), record(5, 0, 0)
+    yield file(TRACE, (0, notes + start + calls + spelt_out + threads + events + end))
+    yield file(TRACE, (0, notes + start + spelt_out + record(5, 2, 0)),
+               (2, start + record(32, 5, 2, 1, 2) + calls + b"\x03" * 9 + end))
+    contexts = notes + record(6, 1, 0, 1) + record(6, 2, 1, 2)
+    yield file(PROFILE, (0, contexts + record(38, 1, 2, 3, 50, 5, 10, 20) + end))
+    yield file(SAMPLE, (0, contexts + fields(0x20, 9) + record(39, 1, 2, 10, 1, 1, 7, 99) + end))
