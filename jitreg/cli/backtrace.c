@@ -194,8 +194,8 @@ const JrCommand jr_backtrace_command = {
     .name = "backtrace",
     .arguments = "--function=GLOB | --at=TIME [OPTIONS] [TRACE...]",
     .summary = "The stacks that led to a function, or each thread's stack at a moment",
-    .details = "Here --function picks the innermost frame, and --depth is the most lines shown of\n"
-               "each of its stacks [100]. The stack with the most calls comes first.\n\n"
+    .details = "Here --function picks the innermost frame, and --depth is the most lines shown\n"
+               "of each of its stacks [100]. The stack with the most calls comes first.\n\n"
                "Examples:\n"
                "  jitreg backtrace --function=malloc -n 5\n"
                "  jitreg backtrace --at=1.5s\n",

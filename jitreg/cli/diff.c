@@ -135,6 +135,8 @@ static void print_diff(const Diff *diff, uint64_t limit)
         for (size_t i = 0; i < diff->count && i < limit; i++)
             print_change(diff, &table, &diff->changes[i], with_calls);
     }
+    if (diff->count > limit)
+        printf("... and %s more\n", jr_count(diff->count - limit).text);
 }
 
 static double parse_percent(const char *text)
@@ -191,9 +193,9 @@ const JrCommand jr_diff_command = {
     .name = "diff",
     .arguments = "[OPTIONS] OLD NEW",
     .summary = "What changed between two traces",
-    .details = "Functions are matched by name. With --fail-above the status is 3 if the whole, or\n"
-               "the part that the filters leave, grew by more. Record with --clock=instr for a\n"
-               "result without noise.\n\n"
+    .details = "Functions are matched by name. With --fail-above the status is 3 if the whole,\n"
+               "or the part that the filters leave, grew by more. Record with --clock=instr for\n"
+               "a result without noise.\n\n"
                "Sort keys, which also choose what is compared: " MEASURES " [self]\n\n"
                "Examples:\n"
                "  jitreg diff before.trace after.trace -n 20\n"

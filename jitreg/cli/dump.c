@@ -107,9 +107,9 @@ const JrCommand jr_dump_command = {
     .arguments = "[OPTIONS] [TRACE...]",
     .summary = "One event a line, for other programs",
     .details = "The columns are TIME TID KIND DEPTH NAME, separated by tabs. TIME is in\n"
-               "nanoseconds or instructions. Every enter has an exit at the same DEPTH. The other\n"
-               "kinds are mark, wait, wake, fibre, code-add, code-move, code-retire, start, stop,\n"
-               "gap and process.\n\n"
+               "nanoseconds or instructions. Every enter has an exit at the same DEPTH. The\n"
+               "other kinds are mark, wait, wake, fibre, code-add, code-move, code-retire,\n"
+               "start, stop, gap and process.\n\n"
                "Examples:\n"
                "  jitreg dump | awk -F'\\t' '$3 == \"mark\"'\n"
                "  jitreg dump --tid=2 -r 10ms~11ms\n",

@@ -53,6 +53,7 @@ static int run(const JrOptions *options)
     if ((format->traits & LANES) && options->group)
         jr_misuse("this format always shows processes and threads side by side, so it takes no "
                   "--by");
+    jr_terminal_page();
     JrReading reading = jr_reading_new();
     format->write(&reading, options);
     if ((format->traits & TIME_ONLY) && reading.clock == JR_CLOCK_INSTR)

@@ -30,7 +30,8 @@ typedef struct {
     bool *seen; /* by function */
     size_t seen_capacity;
     uint64_t functions, jit_functions, calls, jit_calls;
-    uint64_t marks, samples, resident, fibres;
+    uint64_t marks, samples, resident;
+    JrMap fibres; /* the stacks, of which each may have served many in turn */
     uint64_t code_changes[JR_CODE_MOVED + 1];
     uint32_t deepest;
 } Counts;
@@ -65,7 +66,8 @@ static void count_call(void *context, const JrCall *call)
     thread->ran += call->self;
     counts->calls += jr_call_count(call);
     counts->jit_calls += jit ? jr_call_count(call) : 0;
-    counts->fibres += call->track->fibre && call->depth == 0;
+    if (call->track->fibre && call->depth == 0)
+        jr_map_put(&counts->fibres, &jr_heap, call->track->fibre, true);
     if (call->depth >= counts->deepest)
         counts->deepest = call->depth + 1;
     JR_COVER(counts->seen, counts->seen_capacity, call->function);
@@ -164,7 +166,7 @@ static void print_counts(const JrReading *reading, const Counts *counts)
     print_share("Functions", counts->functions, counts->jit_functions);
     print_line("Deepest", jr_count_of(counts->deepest, "frame").text);
     print_line("Marks", counts->marks ? jr_count(counts->marks).text : "");
-    print_line("Fibres", counts->fibres ? jr_count(counts->fibres).text : "");
+    print_line("Fibre stacks", counts->fibres.count ? jr_count(counts->fibres.count).text : "");
     print_line("JIT sources", *sources ? sources : "none");
     if (changes[JR_CODE_ADDED] || changes[JR_CODE_MOVED] || changes[JR_CODE_RETIRED]) {
         label("JIT code");
@@ -232,6 +234,7 @@ static void describe(void *context)
         print_threads(&info->reading, counts->threads, counts->thread_places.count);
     free(counts->threads);
     free(counts->seen);
+    jr_map_free(&counts->fibres, &jr_heap);
     jr_map_free(&counts->thread_places, &jr_heap);
     *counts = (Counts){0};
 }

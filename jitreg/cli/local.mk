@@ -9,6 +9,12 @@ bin_jitreg_SOURCES = $(cli_sources)
 nodist_bin_jitreg_SOURCES = flamegraph-script.c
 bin_jitreg_LDADD = libpure.a $(READER_LIBS) -lm
 
+if READER
+man1_MANS = docs/jitreg.1
+completiondir = $(datadir)/bash-completion/completions
+completion_DATA = jitreg/cli/jitreg.bash
+endif
+
 ## The flame graph's script, as a C string.
 CLEANFILES += flamegraph-script.c
 flamegraph-script.c: jitreg/cli/export/flamegraph.js

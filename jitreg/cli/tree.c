@@ -62,6 +62,8 @@ static void print_tree(const JrReading *reading, const JrTree *tree, const JrOpt
             }
         }
     }
+    if (tree->count > options->limit)
+        printf("... and %s more\n", jr_count(tree->count - options->limit).text);
 }
 
 static int run(const JrOptions *options)

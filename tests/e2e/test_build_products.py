@@ -40,7 +40,7 @@ def test_install_and_uninstall():
     installed = {"/".join(path.parts[-2:]): path for path in stage.rglob("*") if path.is_file()}
     assert installed.keys() >= {"bin/valgrind", "bin/jitreg", "bin/vgdb", "bin/callgrind_annotate",
                                 "valgrind/valgrind.h", "valgrind/jitreg.h", "man1/valgrind.1",
-                                "pkgconfig/jitreg.pc"}
+                                "pkgconfig/jitreg.pc", "man1/jitreg.1", "completions/jitreg.bash"}
     assert not any(path.is_symlink() for path in installed.values())
     prefix = installed["bin/valgrind"].parents[1]
     assert all(path.is_relative_to(prefix) for path in installed.values())
