@@ -19,10 +19,11 @@ CLEANFILES =
 include jitreg/base/local.mk
 include jitreg/registry/local.mk
 include jitreg/calls/local.mk
+include jitreg/debug/local.mk
 include jitreg/stack/local.mk
 include jitreg/trace/local.mk
-pure_sources = $(base_sources) $(registry_sources) $(calls_sources) $(stack_sources) \
-	$(trace_sources) $(trace_encoder_sources) $(trace_decoder_sources)
+pure_sources = $(base_sources) $(registry_sources) $(calls_sources) $(debug_sources) \
+	$(stack_sources) $(trace_sources) $(trace_encoder_sources) $(trace_decoder_sources)
 
 include .scripts/valgrind.mk
 include jitreg/core/local.mk

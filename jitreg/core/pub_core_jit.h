@@ -61,6 +61,10 @@ const HChar *VG_(jit_present_name)(const HChar *raw, Bool do_cxx_demangling, Boo
 
 Bool VG_(jit_get_objname)(DiEpoch ep, Addr a, const HChar **objname);
 
+/* As their namesakes, by the unwind data of generated code. `unwind_regs` is a D3UnwindRegs. */
+Bool VG_(jit_has_CF_info)(Addr a);
+Bool VG_(jit_use_CF_info)(void *unwind_regs, Addr lowest, Addr highest);
+
 /* Added there: starts a new epoch with the same ELF objects, and gives the one that ended. */
 DiEpoch VG_(end_DiEpoch)(void);
 

@@ -69,6 +69,11 @@ ULong VG_(jit_source_entries)(JitSource source);
  * up with today's VG_(current_DiEpoch)() gives today's names for the rest of the run. */
 void VG_(jit_keep_names)(const Addr *ips, UInt n_ips);
 
+/* The source position that generated code at `a` had in `ep`, when the name of `kept` was kept.
+ * `a` is `kept`, or a later address of the same translation. Any of the results may be NULL. */
+Bool VG_(jit_get_position)(DiEpoch ep, Addr kept, Addr a, const HChar **filename,
+                           const HChar **dirname, UInt *lineno);
+
 /* Given a context just made from addresses whose names were kept in `ep`, one with those names. */
 ExeContext *VG_(jit_ExeContext_in_epoch)(ExeContext *ec, DiEpoch ep);
 
@@ -78,7 +83,8 @@ ExeContext *VG_(jit_common_ExeContext)(ExeContext *ec);
 /* Whether each of the addresses had the same registered name, or none, in both epochs. */
 Bool VG_(jit_same_names)(DiEpoch ep1, DiEpoch ep2, const Addr *ips, UInt n_ips);
 
-/* A number that is equal for equal registered names, and 0 where `a` had none in epoch `ep`. */
+/* A number that is equal for equal registered names and source positions, and 0 where `a` had no
+ * name in epoch `ep`. */
 UWord VG_(jit_identity)(DiEpoch ep, Addr a);
 
 #endif

@@ -8,6 +8,7 @@
 #include "pub_core_options.h"
 
 #include "jitreg/base/bytes.h"
+#include "jitreg/core/tables.h"
 
 enum {
     REQUEST_WARNINGS_PER_CAUSE = 10
@@ -72,6 +73,28 @@ static bool request_move(const UWord *arg)
     return request_result("VALGRIND_JIT_MOVE_MAP", arg[1], jr_core_move(arg[1], arg[2]));
 }
 
+static bool request_line(const UWord *arg)
+{
+    static const HChar macro[] = "VALGRIND_JIT_REGISTER_LINE";
+    const HChar *cause = NULL;
+    SizeT size = 0;
+    const HChar *file = jr_core_read_name(arg[3], &size, &cause);
+    if (!file)
+        return request_refuse(macro, arg[1], "the file name is ", cause);
+    cause = jr_lines_register(jr_core_lines(), arg[1], arg[2], file, size, arg[4]);
+    if (cause)
+        return request_refuse(macro, arg[1], "", cause);
+    /* Profilers take an instruction's line when they translate it. */
+    jr_core_discard(arg[1], arg[2]);
+    return true;
+}
+
+static bool request_unwind(const UWord *arg)
+{
+    const HChar *cause = jr_core_register_unwind(arg[1], arg[2]);
+    return !cause || request_refuse("VALGRIND_JIT_REGISTER_UNWIND", arg[1], "", cause);
+}
+
 static const struct {
     UWord number;
     bool (*handle)(const UWord *arg);
@@ -79,6 +102,8 @@ static const struct {
     {VG_USERREQ__JIT_REGISTER_MAP, request_register},
     {VG_USERREQ__JIT_UNREGISTER_MAP, request_unregister},
     {VG_USERREQ__JIT_MOVE_MAP, request_move},
+    {VG_USERREQ__JIT_REGISTER_LINE, request_line},
+    {VG_USERREQ__JIT_REGISTER_UNWIND, request_unwind},
 };
 
 Bool VG_(jit_handle_request)(const UWord *arg, UWord *result)
@@ -94,5 +119,5 @@ Bool VG_(jit_handle_request)(const UWord *arg, UWord *result)
             return True;
         }
     }
-    return arg[0] >= VG_USERREQ__JIT_REGISTER_MAP && arg[0] <= VG_USERREQ__JIT_REGISTER_UNWIND;
+    return False;
 }

@@ -6,6 +6,8 @@
 #include "pub_core_libcassert.h"
 #include "pub_core_mallocfree.h"
 
+#include "jitreg/core/tables.h"
+
 STATIC_ASSERT((int)JitSourceRequests == JR_SOURCE_REQUESTS);
 STATIC_ASSERT((int)JitSourcePerfMap == JR_SOURCE_PERF_MAP);
 STATIC_ASSERT((int)JitSourceJitdump == JR_SOURCE_JITDUMP);
@@ -42,6 +44,7 @@ static void state_changed(void *context, const JrChange *change)
                                           [JR_CHANGE_MOVED] = JitMoved,
                                           [JR_CHANGE_RETIRED] = JitRetired};
     (void)context;
+    jr_unwind_follow(jr_core_unwind(), change);
     /* Tools name code when they translate it. */
     jr_core_discard(change->start, change->end);
     if (!state_listener)
@@ -57,12 +60,21 @@ static void state_changed(void *context, const JrChange *change)
     });
 }
 
+static void state_release_lines(void *context, JrAttachmentKind kind, void *data)
+{
+    (void)context;
+    vg_assert(kind == JR_ATTACHMENT_LINES);
+    jr_lines_release(jr_core_lines(), data);
+}
+
 JrRegistry *jr_core_registry(void)
 {
     static JrRegistry registry;
     if (UNLIKELY(!registry.pool.allocator))
         jr_registry_init(&registry, &jr_core_allocator,
-                         (JrRegistryHost){.changed = state_changed, .epochs = jr_core_epochs()});
+                         (JrRegistryHost){.changed = state_changed,
+                                          .release_attachment = state_release_lines,
+                                          .epochs = jr_core_epochs()});
     return &registry;
 }
 
@@ -75,8 +87,10 @@ JrRegistryStatus jr_core_add(const JrRegistration *registration)
 JrRegistryStatus jr_core_move(Addr from, Addr to)
 {
     const JitEntry *entry = jr_registry_find(jr_core_registry(), from);
-    if (entry)
+    if (entry) {
         jr_core_settle_unloads(to, to + (entry->end - entry->start));
+        jr_unwind_lift(jr_core_unwind(), jr_core_registry(), entry);
+    }
     return jr_registry_move(jr_core_registry(), from, to);
 }
 
@@ -86,6 +100,7 @@ void VG_(jit_notify_unmap)(Addr start, SizeT size, Bool had_code)
     if (!jr_core_enabled() || size == 0)
         return;
     jr_registry_retire(jr_core_registry(), start, start + size);
+    jr_unwind_unmap(jr_core_unwind(), start, start + size);
     if (!had_code)
         return;
     jr_core_note_unloads(start, start + size);

@@ -6,6 +6,8 @@
 #include "pub_core_debuginfo.h"
 #include "pub_core_libcbase.h"
 
+#include "jitreg/base/bytes.h"
+
 const HChar *VG_(jit_raw_name)(DiEpoch ep, Addr a, PtrdiffT *offset)
 {
     uint64_t distance = 0;
@@ -17,7 +19,13 @@ const HChar *VG_(jit_raw_name)(DiEpoch ep, Addr a, PtrdiffT *offset)
 
 UWord VG_(jit_identity)(DiEpoch ep, Addr a)
 {
-    return (UWord)VG_(jit_raw_name)(ep, a, NULL);
+    UWord name = (UWord)VG_(jit_raw_name)(ep, a, NULL);
+    const HChar *file = NULL;
+    UInt line = 0;
+    if (!name || !VG_(jit_get_position)(ep, a, a, &file, NULL, &line))
+        return name;
+    /* Files are interned too. The top bit keeps the hash from being 0 or a bare name. */
+    return jr_mix(jr_mix(jr_mix(name) ^ (UWord)file) ^ line) | (UWord)1 << 63;
 }
 
 /* A line of a suppression file loses its trailing spaces, so the name that it is matched against

@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* What the rest of jitreg/core needs of lines and unwind data. */
+#ifndef JITREG_CORE_TABLES_H
+#define JITREG_CORE_TABLES_H
+
+#include "jitreg/core/glue.h"
+#include "jitreg/debug/tables.h"
+
+/* ---- tables.c ---- */
+
+/* The process's lines and unwind rules. They drop bad data with a warning that names `source`,
+ * which must outlive them. */
+JrTables jr_core_tables(const HChar *source);
+
+JrLines *jr_core_lines(void);
+JrUnwind *jr_core_unwind(void);
+
+/* ---- frames.c ---- */
+
+/* VALGRIND_JIT_REGISTER_UNWIND. Gives NULL, or why it is refused. */
+const HChar *jr_core_register_unwind(Addr start, SizeT size);
+
+/* The guest calls __register_frame or __deregister_frame with this argument. */
+void jr_core_announce_frames(Addr start);
+void jr_core_withdraw_frames(Addr start);
+
+#endif
