@@ -18,6 +18,7 @@ core_sources += jitreg/core/guest.c
 core_sources += jitreg/core/monitor.c
 core_sources += jitreg/core/options.c
 core_sources += jitreg/core/requests.c
+core_sources += jitreg/core/run_limit.c
 core_sources += jitreg/core/stacks.c
 core_sources += jitreg/core/state.c
 core_sources += jitreg/core/symbols.c

@@ -36,6 +36,9 @@ void VG_(jit_notify_syscall)(Word number, const UWord *arg, SysRes result);
 /* True, with `*result` set, if the client request in `arg` needs no further handling. */
 Bool VG_(jit_handle_request)(const UWord *arg, UWord *result);
 
+/* How many of the blocks left in a thread's turn must wait for a later run. Less than all. */
+Int VG_(jit_blocks_withheld)(Int turn);
+
 /* ---- syswrap-generic.c ---- */
 
 /* The range's contents are gone. Call it after telling the address space manager, and before

@@ -65,6 +65,9 @@ void VG_(jit_default_to_careful)(void);
 const HChar *VG_(jit_source_name)(JitSource source);
 ULong VG_(jit_source_entries)(JitSource source);
 
+/* From now on guest code stops after at most so many blocks, without ending its thread's turn. */
+void VG_(jit_limit_run)(ULong blocks);
+
 /* For tools that keep raw code addresses in place of an ExeContext. After this call, looking `ips`
  * up with today's VG_(current_DiEpoch)() gives today's names for the rest of the run. */
 void VG_(jit_keep_names)(const Addr *ips, UInt n_ips);

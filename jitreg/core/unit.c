@@ -52,6 +52,7 @@
 #include "jitreg/core/monitor.c"
 #include "jitreg/core/options.c"
 #include "jitreg/core/requests.c"
+#include "jitreg/core/run_limit.c"
 #include "jitreg/core/stacks.c"
 #include "jitreg/core/state.c"
 #include "jitreg/core/symbols.c"
