@@ -60,8 +60,8 @@ static inline void add_call(JrRow *row, uint32_t function, const JrCall *call, b
     const JrFigures *sums = call->sums;
     if (!sums && !call->flags)
         add_whole(row, 1, call->total, call->total, call->total);
-    else if (sums && sums->longest)
-        add_whole(row, sums->calls, call->total, sums->shortest, sums->longest);
+    else if (sums && sums->whole_calls)
+        add_whole(row, sums->whole_calls, sums->whole_total, sums->shortest, sums->longest);
 }
 
 static inline void enter_function(void *context, const JrCall *call)

@@ -2,5 +2,6 @@
 ## Pure: built for the host and into the tool.
 
 stack_sources =
+stack_sources += jitreg/stack/call_tree.c
 stack_sources += jitreg/stack/machine.c
 stack_sources += jitreg/stack/shadow.c

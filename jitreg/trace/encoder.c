@@ -247,6 +247,11 @@ void jr_encode_pause(JrEncoder *encoder, uint64_t time, JrPause reason, uint64_t
     set_track(encoder, NULL);
 }
 
+void jr_encoder_leave_track(JrEncoder *encoder)
+{
+    set_track(encoder, NULL);
+}
+
 void jr_encode_record(JrEncoder *encoder, uint64_t time, const JrFields *fields)
 {
     size_t size = fields_size(fields);

@@ -56,7 +56,7 @@ typedef struct {
 typedef struct {
     JrRecord kind;
     size_t count;
-    uint64_t numbers[8];
+    uint64_t numbers[9];
     const char *texts[2];
 } JrFields;
 
@@ -81,6 +81,9 @@ void jr_encode_jump(JrEncoder *encoder, uint64_t time, uint32_t function);
 void jr_encode_inherit(JrEncoder *encoder, uint64_t time, uint32_t function);
 void jr_encode_switch(JrEncoder *encoder, uint64_t time, uint32_t thread, JrTrack *track);
 void jr_encode_pause(JrEncoder *encoder, uint64_t time, JrPause reason, uint64_t syscall);
+
+/* Forgets the current track, which may then be freed. */
+void jr_encoder_leave_track(JrEncoder *encoder);
 
 /* Pass time 0 for a note that should not move the clock. */
 void jr_encode_record(JrEncoder *encoder, uint64_t time, const JrFields *fields);

@@ -132,7 +132,8 @@ typedef enum {
     JR_RECORD_START = 35,  /* collection begins */
     JR_RECORD_STOP = 36,   /* collection stops */
     JR_RECORD_DROP = 37,   /* stack: it is abandoned, and its number may be used again */
-    JR_RECORD_COST = 38,   /* thread, context, calls, self, waited, shortest, longest */
+    JR_RECORD_COST = 38,   /* thread, context, calls, self, waited, shortest, longest,
+                              whole calls, their total */
     JR_RECORD_SAMPLE = 39, /* thread, context, weight, flags, file, line, resident KiB */
 } JrRecord;
 

@@ -7,6 +7,8 @@ trace_sources += jitreg/trace/checksum.c
 
 trace_encoder_sources =
 trace_encoder_sources += jitreg/trace/encoder.c
+trace_encoder_sources += jitreg/trace/ring.c
+trace_encoder_sources += jitreg/trace/ring_snapshot.c
 
 trace_decoder_sources =
 trace_decoder_sources += jitreg/trace/decoder.c

@@ -20,8 +20,11 @@ typedef struct {
     uint64_t calls;
     uint64_t self;
     uint64_t total;
-    uint64_t waited;   /* in it and in its callees */
-    uint64_t shortest; /* 0, like `longest`, if no call was seen whole */
+    uint64_t waited; /* in it and in its callees */
+    /* The rest is about the calls that were seen from entry to return, and 0 if there are none. */
+    uint64_t whole_calls;
+    uint64_t whole_total;
+    uint64_t shortest;
     uint64_t longest;
 } JrFigures;
 

@@ -56,6 +56,8 @@ JrReadStatus jr_sums_add_cost(JrSums *sums, JrCursor *fields)
     figures.waited = jr_decode_number(fields);
     figures.shortest = jr_decode_number(fields);
     figures.longest = jr_decode_number(fields);
+    figures.whole_calls = jr_decode_number(fields);
+    figures.whole_total = jr_decode_number(fields);
     if (!context && !figures.self && !figures.waited)
         return JR_READ_OK;
     uint32_t node = 0;

@@ -49,8 +49,10 @@ void jr_figures_add(JrFigures *to, const JrFigures *from)
     to->self += from->self;
     to->total += from->total;
     to->waited += from->waited;
-    if (from->longest && (!to->longest || from->shortest < to->shortest))
+    if (from->whole_calls && (!to->whole_calls || from->shortest < to->shortest))
         to->shortest = from->shortest;
+    to->whole_calls += from->whole_calls;
+    to->whole_total += from->whole_total;
     if (from->longest > to->longest)
         to->longest = from->longest;
 }
