@@ -6,9 +6,12 @@
 
 #include "pub_tool_libcfile.h"
 #include "pub_tool_libcprint.h"
+#include "pub_tool_options.h"
+#include "pub_tool_stacktrace.h"
 
 #include "jitreg/tool/clock.h"
 #include "jitreg/tool/functions.h"
+#include "jitreg/tool/options.h"
 #include "jitreg/tool/places.h"
 #include "jitreg/tool/recorder.h"
 
@@ -52,6 +55,10 @@ void backtrace_print(const HChar *heading, Addr ip)
         return;
     bool was_running = clock_hold();
     VG_(umsg)("%s, thread %u:\n", heading, recorder.thread);
+    if (!options.tracks_calls) {
+        VG_(get_and_pp_StackTrace)(recorder.tid, (UInt)VG_(clo_backtrace_size));
+        return;
+    }
     UInt lines = 0;
     const JrFrame *frame = stack->top;
     for (; frame > stack->frames && lines < LINES_MAX; frame--) {

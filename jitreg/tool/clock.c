@@ -9,7 +9,8 @@
 #include "jitreg/tool/options.h"
 
 enum {
-    CALIBRATION_LEAST_NS = 2000000
+    CALIBRATION_LEAST_NS = 2000000,
+    PREEMPTION_LEAST_NS = 20000,
 };
 
 typedef struct {
@@ -23,6 +24,7 @@ static Reading first_reading;
 static bool running;
 static uint64_t held_ticks; /* what has passed, while the clock is held */
 static uint64_t start_time;
+static uint64_t cpu_at_release;
 
 static uint64_t system_time(vki_clockid_t id)
 {
@@ -65,28 +67,52 @@ void clock_finish_calibration(void)
     clock_set(trace_clock.instructions);
 }
 
+static uint64_t to_ticks(uint64_t nanoseconds)
+{
+    return trace_clock.scale ? (uint64_t)((double)nanoseconds * 0x1p32 / (double)trace_clock.scale)
+                             : 0;
+}
+
 void clock_set(uint64_t time)
 {
     trace_clock.instructions = time;
-    held_ticks =
-        trace_clock.scale ? (uint64_t)((double)time * 0x1p32 / (double)trace_clock.scale) : 0;
+    held_ticks = to_ticks(time);
     running = false;
     start_time = system_time(VKI_CLOCK_REALTIME);
 }
 
+uint64_t clock_thread_cpu(void)
+{
+    return system_time(VKI_CLOCK_THREAD_CPUTIME_ID);
+}
+
+void clock_advance(uint64_t nanoseconds)
+{
+    held_ticks += to_ticks(nanoseconds);
+}
+
 bool clock_hold(void)
 {
-    bool was_running = running;
-    if (running)
-        held_ticks = arch_ticks() - trace_clock.origin;
+    if (!running)
+        return false;
+    uint64_t passed = arch_ticks() - trace_clock.origin - held_ticks;
+    /* Only a long stretch can hide a time when the kernel ran something else. */
+    if (options.clock == JR_CLOCK_CPU && passed > to_ticks(PREEMPTION_LEAST_NS)) {
+        uint64_t used = to_ticks(clock_thread_cpu() - cpu_at_release);
+        passed = VG_MIN(passed, used);
+    }
+    held_ticks += passed;
     running = false;
-    return was_running;
+    return true;
 }
 
 void clock_release(void)
 {
-    if (!running)
-        trace_clock.origin = arch_ticks() - held_ticks;
+    if (running)
+        return;
+    if (options.clock == JR_CLOCK_CPU)
+        cpu_at_release = clock_thread_cpu();
+    trace_clock.origin = arch_ticks() - held_ticks;
     running = true;
 }
 

@@ -27,6 +27,11 @@ void clock_release(void);
 
 uint64_t clock_now(void);
 
+/* For --clock=cpu, which stays held during system calls: the calling thread's processor time, and
+ * a way to add what a call took. */
+uint64_t clock_thread_cpu(void);
+void clock_advance(uint64_t nanoseconds);
+
 /* The calendar time, in nanoseconds since 1970, at the last clock_set. */
 uint64_t clock_start_time(void);
 

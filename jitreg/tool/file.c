@@ -17,6 +17,8 @@
 #include "jitreg/core/pub_tool_jit.h"
 #include "jitreg/tool/clock.h"
 #include "jitreg/tool/functions.h"
+#include "jitreg/tool/io.h"
+#include "jitreg/tool/lanes.h"
 #include "jitreg/tool/options.h"
 #include "jitreg/tool/output.h"
 #include "jitreg/tool/threads.h"
@@ -46,11 +48,24 @@ static void add_word(XArray *text, const HChar *word)
     VG_(xaprintf)(text, "%s", is_plain ? "" : "'");
 }
 
-const HChar *file_choose_path(const HChar *parents)
+static HChar *expand(const HChar *option, const HChar *pattern)
 {
-    HChar *path = VG_(expand_file_name)("--jitreg-out-file", options.out_file);
+    if (!options.directory || pattern[0] == '/' || pattern[0] == '~' || VG_STREQN(2, pattern, "%q"))
+        return VG_(expand_file_name)(option, pattern);
+    XArray *text = new_text();
+    for (const HChar *c = options.directory; *c; c++)
+        VG_(addBytesToXA)(text, *c == '%' ? "%%" : c, *c == '%' ? 2 : 1);
+    VG_(xaprintf)(text, "/%s", pattern);
+    HChar *path = VG_(expand_file_name)(option, end_text(text));
+    VG_(deleteXA)(text);
+    return path;
+}
+
+const HChar *file_choose_path(const HChar *option, const HChar *pattern, Bool is_child)
+{
+    HChar *path = expand(option, pattern);
     struct vg_stat status;
-    if (!parents || VG_(strstr)(options.out_file, "%p"))
+    if (!is_child || VG_(strstr)(pattern, "%p"))
         return path;
     /* Chunks from two processes must not meet in one pipe, but /dev/null may be shared. */
     if (!sr_isError(VG_(stat)(path, &status)) && VKI_S_ISCHR(status.mode))
@@ -114,8 +129,19 @@ static void describe_process(void)
     threads_write_all();
 }
 
-Bool file_open(const FilePosition *position, Bool describe,
-               size_t (*list_frames)(void *, const JrTrack *, uint32_t *, uint64_t *))
+static Bool succeeded(const HChar *path, Int error)
+{
+    if (error)
+        VG_(umsg)("Error: cannot write to %s: %s.\n", functions_escape(path), io_error_text(error));
+    return !error;
+}
+
+Bool file_can_write(const HChar *path)
+{
+    return succeeded(path, io_probe(path));
+}
+
+Bool file_open(const FilePosition *position, Bool describe, FrameLister *list_frames)
 {
     JrFileHeader header = {.mode = (uint8_t)options.mode,
                            .clock = (uint8_t)options.clock,
@@ -124,16 +150,40 @@ Bool file_open(const FilePosition *position, Bool describe,
                            .pid = (uint32_t)VG_(getpid)()};
     jr_file_header_seal(&header);
     Int error = output_open(position->path, position->size ? NULL : &header, position->size);
-    if (error) {
-        VG_(umsg)("Error: cannot write the trace to %s: %s.\n", functions_escape(position->path),
-                  output_error_text(error));
+    if (!succeeded(position->path, error))
         return False;
-    }
     jr_encoder_open(&file_encoder, &(JrEncoderHooks){output_exchange, list_frames, NULL},
                     position->sequence, position->time);
     if (describe)
         describe_process();
+    if (describe && position->size) {
+        /* The frames of the program that called exec end here. */
+        file_event(0, &(JrFields){.kind = JR_RECORD_STOP});
+        file_event(0, &(JrFields){.kind = JR_RECORD_START});
+    }
     return True;
+}
+
+Bool file_begin(FilePosition *position)
+{
+    return file_open(position, True, lanes_list_frames);
+}
+
+void file_resume(FilePosition *position)
+{
+    Bool was_full = file_encoder.notes_only;
+    if (file_open(position, False, lanes_list_frames))
+        file_encoder.notes_only |= was_full;
+}
+
+void file_event(ULong time, const JrFields *fields)
+{
+    jr_encode_record(&file_encoder, time, fields);
+}
+
+Bool file_is_full(void)
+{
+    return !file_encoder.chunk || file_encoder.notes_only;
 }
 
 void file_close(FilePosition *position, JrEnd reason, ULong detail)
@@ -143,6 +193,11 @@ void file_close(FilePosition *position, JrEnd reason, ULong detail)
     if (!file_encoder.notes_only)
         jr_encode_record(&file_encoder, clock_now(),
                          &(JrFields){JR_RECORD_END, 2, {reason, detail}, {NULL}});
+    file_set_aside(position);
+}
+
+void file_set_aside(FilePosition *position)
+{
     jr_encoder_close(&file_encoder);
     position->size = output_close();
     position->sequence = file_encoder.sequence;
@@ -155,20 +210,26 @@ void file_disown(void)
     file_encoder = (JrEncoder){0};
 }
 
-void file_announce(const FilePosition *position, const HChar *what)
+const HChar *file_shown_path(const HChar *path)
 {
-    if (VG_(clo_verbosity) == 0)
-        return;
-    const HChar *path = position->path;
+    static XArray *text;
     const HChar *directory = VG_(get_startup_wd)();
     SizeT length = directory ? VG_(strlen)(directory) : 0;
     if (length && VG_STREQN(length, path, directory) && path[length] == '/' &&
         path[length + 1] != '-')
         path += length + 1;
-    XArray *text = new_text();
+    if (text)
+        VG_(deleteXA)(text);
+    text = new_text();
     add_word(text, path);
-    const HChar *word = end_text(text);
-    VG_(umsg)("Wrote %s to %s (%'llu bytes).\n", what, word, position->size);
-    VG_(umsg)("Read it with: jitreg report %s\n", word);
-    VG_(deleteXA)(text);
+    return end_text(text);
+}
+
+void file_announce(const FilePosition *position, const HChar *what)
+{
+    if (VG_(clo_verbosity) == 0 || !what || !position->size)
+        return;
+    const HChar *path = file_shown_path(position->path);
+    VG_(umsg)("Wrote %s to %s (%'llu bytes).\n", what, path, position->size);
+    VG_(umsg)("Read it with: jitreg report %s\n", path);
 }

@@ -16,21 +16,37 @@ typedef struct {
     ULong size; /* 0 for a file that has not been started */
     UInt sequence;
     ULong time;
+    Bool is_child;   /* of a process under the tool, whose names it must not take */
+    ULong ids;       /* the last context or block that has been written */
+    ULong snapshots; /* taken so far */
+    ULong map_size;  /* of --pc-out-file */
 } FilePosition;
 
-/* This process's file, by --jitreg-out-file. A child never takes its parent's name. */
-const HChar *file_choose_path(const HChar *parents);
+typedef size_t FrameLister(void *, const JrTrack *, uint32_t *, uint64_t *);
 
-/* Opens the file and, if `describe`, writes all notes known so far. Gives False, having said why,
- * if that fails. `list_frames` is the encoder's hook. */
-Bool file_open(const FilePosition *position, Bool describe,
-               size_t (*list_frames)(void *, const JrTrack *, uint32_t *, uint64_t *));
+/* Expands the option's pattern. A child adds its process id to one that has none. */
+const HChar *file_choose_path(const HChar *option, const HChar *pattern, Bool is_child);
+
+/* The path as a user in the starting directory would type it. Valid until the next call. */
+const HChar *file_shown_path(const HChar *path);
+
+/* These give False, having said why, if the file cannot be written. */
+Bool file_can_write(const HChar *path);
+/* If `describe`, writes all notes known so far. `list_frames` is the encoder's hook. */
+Bool file_open(const FilePosition *position, Bool describe, FrameLister *list_frames);
+
+/* The Backend's members of these names, for a mode that writes as it goes. */
+Bool file_begin(FilePosition *position);
+void file_resume(FilePosition *position);
+void file_event(ULong time, const JrFields *fields);
+Bool file_is_full(void);
 
 void file_note(const JrFields *fields);
 void file_info(const HChar *key, const HChar *value);
 
-/* Ends the file for this reason, unless a limit has already ended it, and updates `position`. */
+/* Both update `position`. The first ends the file for this reason, unless a limit already has. */
 void file_close(FilePosition *position, JrEnd reason, ULong detail);
+void file_set_aside(FilePosition *position);
 
 /* In a forked child: lets go of the parent's file. */
 void file_disown(void);

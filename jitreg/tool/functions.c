@@ -30,6 +30,7 @@ static JrStrings names;
 static JrStrings paths;
 static JrMap by_identity;
 static OSet *unnamed;
+static ULong late_names;
 
 void functions_start(UInt last_function, UInt last_path)
 {
@@ -114,6 +115,9 @@ UInt functions_source(Addr address, UInt *line)
         *line = 0;
         return 0;
     }
+    /* With a relative compilation directory, as in Debian's packages, Valgrind doubles it. */
+    const HChar *again = directory[0] == '.' ? VG_(strstr)(directory, "/./") : NULL;
+    directory = again ? again + 1 : directory;
     if (file[0] == '/' || !directory[0])
         return functions_find_path(file);
     HChar *path = VG_(malloc)("jitreg.path", VG_(strlen)(directory) + VG_(strlen)(file) + 2);
@@ -139,7 +143,7 @@ static void publish(UInt id)
     Function *f = &functions[id];
     if (f->address && !(f->flags & JR_FUNCTION_UNNAMED))
         f->file = functions_source(f->address, &f->line);
-    f->patterns = (UChar)options_match(functions_name(id), functions_path(f->object));
+    f->patterns = (UChar)patterns_match(functions_name(id), functions_path(f->object));
     write_function(id);
 }
 
@@ -218,7 +222,13 @@ void functions_name_late(Addr start, Addr end, const HChar *name)
             jr_map_put(&by_identity, &jr_core_allocator, key, id);
         f->same_as = (UInt)jr_map_get(&by_identity, key);
         publish(id);
+        late_names++;
     }
+}
+
+ULong functions_late_names(void)
+{
+    return late_names;
 }
 
 JrKin functions_compare(void *context, uint32_t a, uint32_t b)

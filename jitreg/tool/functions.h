@@ -15,7 +15,7 @@ typedef struct {
     UInt line;
     UInt same_as;   /* itself, unless a late name showed it to be an earlier function */
     UChar flags;    /* JR_FUNCTION_* */
-    UChar patterns; /* as from options_match */
+    UChar patterns; /* as from patterns_match */
 } Function;
 
 /* Indexed by id. It moves when a function is added. */
@@ -36,6 +36,9 @@ void functions_forget_unnamed(Addr start, Addr end);
 
 const HChar *functions_name(UInt function);
 JrKin functions_compare(void *context, uint32_t a, uint32_t b);
+
+/* How many functions have had a late name. */
+ULong functions_late_names(void);
 
 /* Paths are escaped here. */
 UInt functions_find_path(const HChar *path);

@@ -6,6 +6,7 @@
 #include "pub_tool_options.h"
 
 #include "jitreg/tool/clock.h"
+#include "jitreg/tool/ir.h"
 #include "jitreg/tool/places.h"
 
 /* In code without names, a direct jump shorter than this is taken to stay in its function. */
@@ -15,6 +16,7 @@ enum {
 
 typedef struct {
     IRSB *out;
+    UInt index;     /* for the block counter */
     Region region;  /* of the current instruction */
     Addr address;   /* of the current instruction */
     Addr following; /* of the one after it */
@@ -26,53 +28,37 @@ typedef struct {
 
 static const Helpers *helpers;
 static Bool counting;
+static const BlockCounter *counter;
 
-void instrument_start(const Helpers *chosen, Bool counts)
+void instrument_start(const Helpers *chosen, Bool counts, const BlockCounter *by_block)
 {
     helpers = chosen;
     counting = counts;
+    counter = by_block;
     /* Chasing would hide direct calls, and count instructions that were only speculated. */
     VG_(clo_vex_control).guest_chase = False;
 }
 
-static IRExpr *word(UWord value)
-{
-    return IRExpr_Const(IRConst_U64(value));
-}
-
-static IRExpr *assign(Block *block, IRType type, IRExpr *value)
-{
-    IRTemp temporary = newIRTemp(block->out->tyenv, type);
-    addStmtToIRSB(block->out, IRStmt_WrTmp(temporary, value));
-    return IRExpr_RdTmp(temporary);
-}
-
 static IRExpr *stack_pointer(Block *block)
 {
-    return block->sp ? block->sp : assign(block, Ity_I64, IRExpr_Get(ARCH_SP, Ity_I64));
-}
-
-static void add_helper(Block *block, const HChar *name, void *function, IRExpr **args,
-                       IRExpr *guard)
-{
-    IRDirty *call = unsafeIRDirty_0_N(0, name, VG_(fnptr_to_fnentry)(function), args);
-    if (guard)
-        call->guard = guard;
-    addStmtToIRSB(block->out, IRStmt_Dirty(call));
+    return block->sp ? block->sp : ir_assign(block->out, Ity_I64, IRExpr_Get(ARCH_SP, Ity_I64));
 }
 
 static void add_to_clock(Block *block, IRExpr *amount)
 {
-    IRExpr *counter = word((UWord)&trace_clock.instructions);
-    IRExpr *old = assign(block, Ity_I64, IRExpr_Load(Iend_LE, Ity_I64, counter));
-    IRExpr *sum = assign(block, Ity_I64, IRExpr_Binop(Iop_Add64, old, amount));
-    addStmtToIRSB(block->out, IRStmt_Store(Iend_LE, counter, sum));
+    IRSB *out = block->out;
+    IRExpr *clock = ir_word((UWord)&trace_clock.instructions);
+    if (counter)
+        counter->add(out, block->index, amount);
+    else
+        ir_store(out, clock,
+                 ir_binary(out, Ity_I64, Iop_Add64, ir_load(out, Ity_I64, clock), amount));
 }
 
 static void count_so_far(Block *block)
 {
     if (counting && block->uncounted)
-        add_to_clock(block, word(block->uncounted));
+        add_to_clock(block, ir_word(block->uncounted));
     block->uncounted = 0;
 }
 
@@ -96,9 +82,9 @@ static Bool may_leave_function(const Block *block, Addr target, Bool is_conditio
 
 static void add_direct_jump(Block *block, Addr target, IRExpr *guard, Bool is_conditional)
 {
-    if (may_leave_function(block, target, is_conditional))
-        add_helper(block, "jump", helpers->jump, mkIRExprVec_2(stack_pointer(block), word(target)),
-                   guard);
+    if (helpers && may_leave_function(block, target, is_conditional))
+        ir_call(block->out, "jump", helpers->jump,
+                mkIRExprVec_2(stack_pointer(block), ir_word(target)), guard);
 }
 
 static void add_indirect_jump(Block *block, IRExpr *target)
@@ -107,11 +93,12 @@ static void add_indirect_jump(Block *block, IRExpr *target)
     const Region *region = &block->region;
     if (region->end > region->start) {
         Addr start = region->start + is_compiled_function(region);
-        IRExpr *offset = assign(block, Ity_I64, IRExpr_Binop(Iop_Sub64, target, word(start)));
-        leaves =
-            assign(block, Ity_I1, IRExpr_Binop(Iop_CmpLE64U, word(region->end - start), offset));
+        IRExpr *offset =
+            ir_assign(block->out, Ity_I64, IRExpr_Binop(Iop_Sub64, target, ir_word(start)));
+        leaves = ir_assign(block->out, Ity_I1,
+                           IRExpr_Binop(Iop_CmpLE64U, ir_word(region->end - start), offset));
     }
-    add_helper(block, "jump", helpers->jump, mkIRExprVec_2(stack_pointer(block), target), leaves);
+    ir_call(block->out, "jump", helpers->jump, mkIRExprVec_2(stack_pointer(block), target), leaves);
 }
 
 static void add_call(Block *block, IRExpr *target)
@@ -127,28 +114,28 @@ static void add_call(Block *block, IRExpr *target)
     const Region *own = &block->region;
     Bool is_inner = is_compiled_function(own) && known > own->start && known < own->end;
     if (is_fixed)
-        target = word(is_inner ? 0 : places_find(known).function);
-    add_helper(
-        block, "call", is_fixed ? (void *)helpers->call_known : (void *)helpers->call,
-        mkIRExprVec_4(stack_pointer(block), word(block->following), target, word(block->uncounted)),
-        NULL);
+        target = ir_word(is_inner ? 0 : places_find(known).function);
+    ir_call(block->out, "call", is_fixed ? (void *)helpers->call_known : (void *)helpers->call,
+            mkIRExprVec_4(stack_pointer(block), ir_word(block->following), target,
+                          ir_word(block->uncounted)),
+            NULL);
 }
 
 static void on_instruction(Block *block, const IRStmt *mark)
 {
     Addr address = mark->Ist.IMark.addr;
     block->uncounted += block->repeats && address != block->address;
-    if (!block->address) {
+    if (helpers && !block->address) {
         block->region = places_region(address);
-    } else if (address != block->address &&
+    } else if (helpers && address != block->address &&
                (address < block->region.start || address >= block->region.end)) {
         /* Code may run on into the next function without a jump. */
         Region next = places_region(address);
         Bool is_function = next.kind != REGION_STUB && next.kind != REGION_OPAQUE;
         if (is_function && !(next.kind == REGION_UNNAMED && block->region.kind == next.kind)) {
             count_so_far(block);
-            add_helper(block, "jump", helpers->jump,
-                       mkIRExprVec_2(stack_pointer(block), word(address)), NULL);
+            ir_call(block->out, "jump", helpers->jump,
+                    mkIRExprVec_2(stack_pointer(block), ir_word(address)), NULL);
         }
         block->region = next;
     }
@@ -175,8 +162,9 @@ static Bool is_local(const Block *block, const IRExpr *value)
 
 static void on_stack_pointer(Block *block, IRExpr *value)
 {
-    if (!is_local(block, value))
-        add_helper(block, "pivot", helper_pivot, mkIRExprVec_2(stack_pointer(block), value), NULL);
+    if (helpers && !is_local(block, value))
+        ir_call(block->out, "pivot", helper_pivot, mkIRExprVec_2(stack_pointer(block), value),
+                NULL);
     if (value->tag == Iex_RdTmp)
         block->is_local[value->Iex.RdTmp.tmp] = True;
     block->sp = value;
@@ -186,12 +174,15 @@ static void on_side_exit(Block *block, const IRStmt *exit)
 {
     Addr target = exit->Ist.Exit.dst->Ico.U64;
     IRExpr *guard = exit->Ist.Exit.guard;
+    /* Valgrind goes on with the next instruction after warning of an odd floating-point mode. */
+    if (exit->Ist.Exit.jk == Ijk_EmWarn)
+        count_so_far(block);
     /* The others are rare: faults, and the check for code that has changed. */
     if (exit->Ist.Exit.jk != Ijk_Boring || !block->address)
         return;
     count_so_far(block);
     if (block->repeats && target != block->address)
-        add_to_clock(block, assign(block, Ity_I64, IRExpr_Unop(Iop_1Uto64, guard)));
+        add_to_clock(block, ir_assign(block->out, Ity_I64, IRExpr_Unop(Iop_1Uto64, guard)));
     add_direct_jump(block, target, guard, True);
 }
 
@@ -200,11 +191,15 @@ static void on_end(Block *block, IRExpr *target, IRJumpKind kind, Bool is_condit
     Bool is_direct = target->tag == Iex_Const;
     Addr known = is_direct ? target->Iex.Const.con->Ico.U64 : 0;
     block->uncounted += block->repeats && known != block->address;
+    if (counter)
+        count_so_far(block);
+    if (!helpers)
+        return;
     if (kind == Ijk_Call || kind == Ijk_NoRedir) {
         add_call(block, target);
     } else if (kind == Ijk_Ret) {
-        add_helper(block, "ret", helpers->ret,
-                   mkIRExprVec_3(stack_pointer(block), target, word(block->uncounted)), NULL);
+        ir_call(block->out, "ret", helpers->ret,
+                mkIRExprVec_3(stack_pointer(block), target, ir_word(block->uncounted)), NULL);
     } else {
         count_so_far(block);
         if (kind == Ijk_Boring && is_direct)
@@ -218,10 +213,12 @@ IRSB *instrument_block(VgCallbackClosure *closure, IRSB *in, const VexGuestLayou
                        const VexGuestExtents *extents, const VexArchInfo *host, IRType guest_word,
                        IRType host_word)
 {
-    (void)closure, (void)layout, (void)extents, (void)host, (void)guest_word, (void)host_word;
+    (void)closure, (void)layout, (void)host, (void)guest_word, (void)host_word;
     SizeT temporaries = (SizeT)in->tyenv->types_used + 1;
     Block block = {.out = deepCopyIRSBExceptStmts(in), .is_local = LibVEX_Alloc(temporaries)};
     jr_zero(block.is_local, temporaries);
+    if (counter)
+        block.index = counter->find(extents->base[0], extents->len[0]);
     Bool is_conditional = False;
     for (Int i = 0; i < in->stmts_used; i++) {
         IRStmt *statement = in->stmts[i];

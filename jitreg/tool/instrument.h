@@ -9,8 +9,16 @@
 
 #include "jitreg/tool/helpers.h"
 
-/* `counts`: whether instructions are counted too. */
-void instrument_start(const Helpers *chosen, Bool counts);
+/* Counts instructions by block, in place of the clock. */
+typedef struct {
+    UInt (*find)(Addr address, SizeT size);
+    void (*add)(IRSB *out, UInt block, IRExpr *amount);
+} BlockCounter;
+
+extern const BlockCounter bbv_counter;
+
+/* `counts`: whether instructions are counted. Either pointer may be NULL. */
+void instrument_start(const Helpers *chosen, Bool counts, const BlockCounter *by_block);
 
 IRSB *instrument_block(VgCallbackClosure *closure, IRSB *in, const VexGuestLayout *layout,
                        const VexGuestExtents *extents, const VexArchInfo *host, IRType guest_word,

@@ -18,7 +18,9 @@ static void after_options(void)
     options_finish();
     process_start();
     const Helpers *quick = recorder_is_unfiltered() ? backend->quick[options.clock] : NULL;
-    instrument_start(quick ? quick : &general_helpers, options.clock == JR_CLOCK_INSTR);
+    const Helpers *helpers = quick ? quick : &general_helpers;
+    instrument_start(options.tracks_calls ? helpers : NULL, options.clock == JR_CLOCK_INSTR,
+                     options.mode == JR_MODE_BBV ? &bbv_counter : NULL);
 }
 
 static void before_options(void)

@@ -11,6 +11,7 @@
 #include "pub_core_debuginfo.h"
 #include "pub_core_libcassert.h"
 #include "pub_core_mallocfree.h"
+#include "valgrind.h"
 
 #include "jitreg/tool/arch.h"
 #include "jitreg/tool/functions.h"
@@ -115,6 +116,11 @@ Object *objects_find(Addr address)
         object.path = functions_find_path(VG_(DebugInfo_get_filename)(di));
     }
     object.is_elf |= object.text != 0;
+#if __VALGRIND_MINOR__ >= 22
+    /* Valgrind puts off reading a separate debug file, and its symbols, until a line is wanted. */
+    if (object.text)
+        VG_(addr_load_di)(object.text);
+#endif
     Bool reserved = JR_RESERVE(&jr_core_allocator, objects, capacity, count + 1);
     tl_assert(reserved);
     objects[count] = object;

@@ -5,15 +5,8 @@
 
 #include "pub_tool_basics.h"
 
+#include "jitreg/tool/patterns.h"
 #include "jitreg/trace/format.h"
-
-typedef enum {
-    PATTERN_TOGGLE,
-    PATTERN_FN_SKIP,
-    PATTERN_OBJ_SKIP,
-    PATTERN_BACKTRACE,
-    PATTERN_KINDS
-} PatternKind;
 
 typedef struct {
     const HChar *out_file;
@@ -24,11 +17,22 @@ typedef struct {
     ULong min_duration; /* in the clock's unit */
     ULong max_size;
     UInt pattern_kinds; /* bit 1 << kind for each kind given */
+    Bool tracks_calls;  /* false if the mode needs no shadow stack */
+    ULong ring_size;
+    UInt max_snapshots;
+    UInt max_contexts;
+    ULong sample_interval;
+    Bool sample_memory;
+    const HChar *bb_out_file;
+    const HChar *pc_out_file;
+    UInt interval_size;
     const HChar *handover;
+    const HChar *directory; /* for relative paths, if this is not the first program */
 } Options;
 
-/* The option by which a program hands its file to the one that it executes. */
+/* The options by which a program hands its file and directory to the one that it executes. */
 #define OPTION_HANDOVER "--jitreg-continue"
+#define OPTION_DIRECTORY OPTION_HANDOVER "-in"
 
 extern Options options;
 
@@ -39,9 +43,7 @@ void options_print_debug_usage(void);
 /* Checks the options against one another, and ends the run if they do not fit. */
 void options_finish(void);
 
-/* Bit 1 << kind for each kind of pattern that the function matches. `object` may be NULL. */
-UInt options_match(const HChar *function, const HChar *object);
-
-void options_warn_of_unmatched(void);
+/* Reads a duration for the chosen clock, or ends the run. */
+ULong options_duration(const HChar *option, const HChar *text);
 
 #endif

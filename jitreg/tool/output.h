@@ -21,6 +21,4 @@ ULong output_close(void);
 /* In a forked child: lets go of the parent's file without touching it. */
 void output_disown(void);
 
-const HChar *output_error_text(Int error);
-
 #endif

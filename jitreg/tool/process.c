@@ -39,6 +39,10 @@ enum {
     PATHS,
     THREADS,
     STACKS,
+    IS_CHILD,
+    IDS,
+    SNAPSHOTS,
+    MAP_SIZE,
     HANDOVER_NUMBERS
 };
 
@@ -56,7 +60,9 @@ static const HChar *read_handover(ULong *numbers)
     for (int i = 0; text && i < HANDOVER_NUMBERS; i++) {
         HChar *end = NULL;
         numbers[i] = VG_(strtoull10)(text, &end);
-        text = *end == ',' && (i < FUNCTIONS || numbers[i] < JR_FUNCTIONS_MAX) ? end + 1 : NULL;
+        text = *end == ',' && (i < FUNCTIONS || i > STACKS || numbers[i] < JR_FUNCTIONS_MAX)
+                   ? end + 1
+                   : NULL;
     }
     if (text && numbers[PID] == (ULong)VG_(getpid)())
         return text;
@@ -68,11 +74,12 @@ static void write_handover(void)
 {
     static XArray *text;
     const ULong numbers[HANDOVER_NUMBERS] = {
-        (ULong)VG_(getpid)(), position.size,         position.sequence, position.time,
-        functions_last(),     functions_last_path(), threads_last(),    recorder_last_stack()};
+        (ULong)VG_(getpid)(), position.size,         position.sequence,  position.time,
+        functions_last(),     functions_last_path(), threads_last(),     lanes_last(),
+        position.is_child,    position.ids,          position.snapshots, position.map_size};
     XArray *arguments = VG_(args_for_valgrind);
     Word last = VG_(sizeXA)(arguments) - 1;
-    if (last >= 0 && VG_STREQN(sizeof OPTION_HANDOVER - 1, OPTION_HANDOVER,
+    if (last >= 0 && VG_STREQN(sizeof OPTION_HANDOVER, OPTION_HANDOVER "=",
                                *(const HChar **)VG_(indexXA)(arguments, last)))
         VG_(dropTailXA)(arguments, 1);
     if (text)
@@ -86,6 +93,24 @@ static void write_handover(void)
     VG_(addToXA)(arguments, &argument);
 }
 
+/* The guest may change its directory before an exec, but the files belong together. */
+static void hand_over_directory(void)
+{
+    const HChar *directory = VG_(get_startup_wd)();
+    if (options.directory || !directory)
+        return;
+    HChar *argument =
+        VG_(malloc)("jitreg.handover", sizeof OPTION_DIRECTORY + VG_(strlen)(directory) + 1);
+    VG_(sprintf)(argument, OPTION_DIRECTORY "=%s", directory);
+    VG_(addToXA)(VG_(args_for_valgrind), &argument);
+}
+
+static FilePosition new_position(Bool is_child)
+{
+    return (FilePosition){file_choose_path("--jitreg-out-file", options.out_file, is_child),
+                          .is_child = is_child};
+}
+
 static void on_fork_child(ThreadId tid)
 {
     Bool collecting = recorder.collecting;
@@ -93,7 +118,7 @@ static void on_fork_child(ThreadId tid)
     file_disown();
     threads_after_fork(tid);
     clock_set(0);
-    position = (FilePosition){.path = file_choose_path(position.path)};
+    position = new_position(True);
     has_file = backend->begin(&position);
     recorder_begin(collecting && has_file);
 }
@@ -102,21 +127,32 @@ void process_start(void)
 {
     ULong numbers[HANDOVER_NUMBERS];
     const HChar *path = read_handover(numbers);
-    position = (FilePosition){path ? path : file_choose_path(options.handover), numbers[SIZE],
-                              (UInt)numbers[SEQUENCE], numbers[TIME]};
-    backend = &trace_backend;
+    position = (FilePosition){path,
+                              numbers[SIZE],
+                              (UInt)numbers[SEQUENCE],
+                              numbers[TIME],
+                              numbers[IS_CHILD] != 0,
+                              numbers[IDS],
+                              numbers[SNAPSHOTS],
+                              numbers[MAP_SIZE]};
+    position = path ? position : new_position(options.handover != NULL);
+    const Backend *const backends[] = {&trace_backend, &ring_backend, &profile_backend,
+                                       &sample_backend, &bbv_backend};
+    backend = backends[options.mode];
     clock_set(numbers[TIME]);
     functions_start((UInt)numbers[FUNCTIONS], (UInt)numbers[PATHS]);
     threads_start((UInt)numbers[THREADS]);
-    recorder_start((UInt)numbers[STACKS]);
+    lanes_start((UInt)numbers[STACKS]);
+    recorder_start();
     places_start();
     has_file = backend->begin(&position);
     /* Only the first program may be refused: a later one is the guest's own doing. */
     if (!has_file && !options.handover) {
-        VG_(umsg)("Choose another path with --jitreg-out-file. The program was not started.\n");
+        VG_(umsg)("The program was not started. See --help for the options that name files.\n");
         VG_(exit)(1);
     }
     recorder_begin(options.collect_at_start && has_file);
+    hand_over_directory();
     VG_(atfork)(NULL, NULL, on_fork_child);
 }
 
@@ -136,7 +172,7 @@ void process_finish(Int exit_code)
     clock_hold();
     end_file(reason, detail);
     if (!is_forked)
-        options_warn_of_unmatched();
+        patterns_warn_of_unmatched();
     if (has_file)
         file_announce(&position, backend->product);
 }

@@ -2,9 +2,6 @@
 /* Decides which frames are shown, and keeps what is shown well nested. */
 #include "jitreg/tool/recorder.h"
 
-#include "pub_tool_libcassert.h"
-#include "pub_tool_mallocfree.h"
-
 #include "jitreg/tool/backend.h"
 #include "jitreg/tool/backtrace.h"
 #include "jitreg/tool/clock.h"
@@ -29,10 +26,11 @@ Recorder recorder;
 static UInt period = 1;   /* changes whenever the mode forgets all frames */
 static size_t first_held; /* an index into the current stack, or 0 */
 static Bool is_running;   /* whether the mode was told of a thread that has not paused since */
-static UInt last_stack;
-static UInt *free_ids;
-static size_t free_count;
-static size_t free_capacity;
+
+static Bool is_full(void)
+{
+    return backend->is_full && backend->is_full();
+}
 
 static Bool is_visible(const JrFrame *frame)
 {
@@ -136,7 +134,7 @@ void recorder_entered(void *context, JrStack *stack, bool is_call)
     frame->shown = 0;
     if ((classify(frame) & BACKTRACE_PATTERN) && is_call)
         backtrace_print_entry();
-    if (recorder.collecting && backend->is_full())
+    if (recorder.collecting && is_full())
         recorder_collect(False);
     open_frame(stack, is_collected(frame - 1), is_call);
 }
@@ -183,35 +181,28 @@ static void replaced(void *context, JrStack *stack, uint32_t old, bool is_call)
     }
 }
 
-static Lane *lane_of(JrStack *stack)
-{
-    if (!stack->data) {
-        Lane *lane = VG_(calloc)("jitreg.lane", 1, sizeof *lane);
-        lane->stack = stack;
-        lane->track.id = free_count ? free_ids[--free_count] : ++last_stack;
-        stack->data = lane;
-    }
-    return stack->data;
-}
-
 static void show_stack(void)
 {
     JrStack *stack = recorder.stack;
+    Lane *lane = stack ? stack->data : NULL;
+    if (lane && lane->period && lane->period != period) {
+        lanes_forget(lane);
+        for (JrFrame *frame = stack->top; frame > stack->frames; frame--) {
+            frame->shown = 0;
+            frame->marks &= TOGGLED;
+        }
+    }
     if (!recorder.collecting || !stack)
         return;
-    Lane *lane = lane_of(stack);
-    Bool is_stale = lane->period != period;
-    for (JrFrame *frame = stack->top; is_stale && frame > stack->frames; frame--) {
-        frame->shown = 0;
-        frame->marks &= TOGGLED;
-    }
-    if (is_stale)
-        lane->track.keyed_until = 0;
-    lane->period = period;
+    lane = lanes_find(stack);
+    Bool is_new = !lane->period;
     ULong now = clock_now();
-    backend->run(recorder.thread, stack, now);
+    lanes_wake(lane, now);
+    lane->period = period;
+    lane->thread = recorder.thread;
+    backend->run(lane, now);
     is_running = True;
-    if (is_stale && is_collected(stack->top))
+    if (is_new && is_collected(stack->top))
         inherit(stack, stack->top + 1, now);
 }
 
@@ -231,6 +222,8 @@ void recorder_pause(ULong time, JrPause reason, UInt syscall)
     recorder_flush();
     if (is_running)
         backend->pause(time, reason, syscall);
+    if (is_running && reason != JR_PAUSE_ENDED)
+        lanes_wait(recorder.stack->data, time, reason);
     is_running = False;
 }
 
@@ -249,9 +242,7 @@ static void dropping(void *context, JrStack *stack)
     if (!lane)
         return;
     recorder_event(&(JrFields){JR_RECORD_DROP, 1, {lane->track.id}, {NULL}});
-    if (JR_RESERVE(&jr_core_allocator, free_ids, free_capacity, free_count + 1))
-        free_ids[free_count++] = lane->track.id;
-    VG_(free)(lane);
+    lanes_drop(lane);
 }
 
 void recorder_event(const JrFields *fields)
@@ -268,34 +259,26 @@ void recorder_begin(Bool collecting)
     period++;
     first_held = 0;
     is_running = False;
+    lanes_clear_waits();
     recorder.collecting = collecting;
     show_stack();
 }
 
 void recorder_collect(Bool on)
 {
-    if (on == recorder.collecting || (on && backend->is_full()))
+    if (on == recorder.collecting || (on && is_full()))
         return;
     recorder_flush();
-    backend->event(clock_now(), &(JrFields){.kind = on ? JR_RECORD_START : JR_RECORD_STOP});
+    ULong now = clock_now();
+    lanes_settle(now);
+    backend->event(now, &(JrFields){.kind = on ? JR_RECORD_START : JR_RECORD_STOP});
     recorder_begin(on);
 }
 
-size_t recorder_list_frames(void *context, const JrTrack *track, uint32_t *listed, uint64_t *depth)
+Bool recorder_mark(const HChar *text)
 {
-    (void)context;
-    const JrStack *stack = ((const Lane *)(const void *)track)->stack;
-    size_t count = 0;
-    *depth = 0;
-    for (const JrFrame *frame = stack->top; frame > stack->frames && frame->level; frame--) {
-        if (!frame->shown)
-            continue;
-        *depth = count ? *depth : frame->level;
-        listed[count++] = frame->shown;
-        if (count == JR_KEY_FRAMES_MAX)
-            break;
-    }
-    return count;
+    recorder_event(&(JrFields){JR_RECORD_MARK, 0, {0}, {text}});
+    return True;
 }
 
 Bool recorder_is_unfiltered(void)
@@ -303,17 +286,11 @@ Bool recorder_is_unfiltered(void)
     return !options.pattern_kinds && !options.min_duration && options.max_depth == JR_DEPTH_MAX;
 }
 
-void recorder_start(UInt last)
+void recorder_start(void)
 {
-    last_stack = last;
     recorder.shadow = (JrShadow){
         &jr_core_allocator,
         {recorder_entered, recorder_leaving, replaced, switched, dropping, functions_compare, NULL},
         ARCH_LINK_SIZE,
         .fibres = NULL};
-}
-
-UInt recorder_last_stack(void)
-{
-    return last_stack;
 }

@@ -12,26 +12,18 @@
 /* The recorder's members of a JrFrame: `shown` is the function that the mode was told of, or 0;
  * `level` is the number of frames up to this one that the filters let through. */
 
-/* A JrStack's `data`. */
-typedef struct {
-    JrTrack track;
-    JrStack *stack;
-    UInt period; /* the frames' `shown` holds only while this is the recorder's */
-    void *data;  /* the mode's */
-} Lane;
-
 typedef struct {
     JrStack *stack; /* of the thread that last ran */
     JrFlow *flow;
     UInt thread;
+    ThreadId tid; /* Valgrind's number for it */
     Bool collecting;
     JrShadow shadow;
 } Recorder;
 
 extern Recorder recorder;
 
-void recorder_start(UInt last_stack);
-UInt recorder_last_stack(void);
+void recorder_start(void);
 
 /* Whether a mode's quick helpers may be used. */
 Bool recorder_is_unfiltered(void);
@@ -46,14 +38,14 @@ void recorder_pause(ULong time, JrPause reason, UInt syscall);
 
 void recorder_event(const JrFields *fields);
 
+/* Gives True. It is the snapshot of a mode that has everything in the file already. */
+Bool recorder_mark(const HChar *text);
+
 /* Shows the frames that --min-duration is holding back. */
 void recorder_flush(void);
 
 /* The shadow stack's listeners, for those who push and pop plain frames themselves. */
 void recorder_entered(void *context, JrStack *stack, bool is_call);
 void recorder_leaving(void *context, JrStack *stack);
-
-/* The encoder's hook, for tracks that are in lanes. */
-size_t recorder_list_frames(void *context, const JrTrack *track, uint32_t *listed, uint64_t *depth);
 
 #endif

@@ -14,6 +14,7 @@
 #include "jitreg/tool/backend.h"
 #include "jitreg/tool/backtrace.h"
 #include "jitreg/tool/functions.h"
+#include "jitreg/tool/options.h"
 #include "jitreg/tool/recorder.h"
 #include "jitreg/tool/threads.h"
 
@@ -44,9 +45,7 @@ static const HChar *read_text(const HChar *macro, Addr address)
 static Bool mark(Addr address)
 {
     const HChar *text = read_text("JITREG_MARK", address);
-    if (text)
-        recorder_event(&(JrFields){JR_RECORD_MARK, 0, {0}, {text}});
-    return text != NULL;
+    return text && recorder_mark(text);
 }
 
 static Bool enter(ThreadId tid, Addr address)
@@ -134,9 +133,9 @@ static Bool act(ThreadId tid, const UWord *args)
         backtrace_print("Backtrace", VG_(get_IP)(tid) - 1);
         return True;
     case VG_USERREQ__JITREG_ENTER:
-        return enter(tid, args[1]);
+        return options.tracks_calls && enter(tid, args[1]);
     case VG_USERREQ__JITREG_LEAVE:
-        return leave(tid);
+        return options.tracks_calls && leave(tid);
     case VG_USERREQ__JITREG_SNAPSHOT:
         return snapshot(args[1]);
     default:

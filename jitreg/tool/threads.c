@@ -15,6 +15,7 @@
 #include "pub_core_signals.h"
 #include "pub_tool_tooliface.h"
 
+#include "jitreg/tool/backend.h"
 #include "jitreg/tool/backtrace.h"
 #include "jitreg/tool/clock.h"
 #include "jitreg/tool/file.h"
@@ -37,6 +38,7 @@ typedef struct {
     Bool in_syscall;
     UInt syscall;
     ULong syscall_time;
+    ULong syscall_cpu;  /* the thread's processor time then, if the call is to be charged */
     Bool needs_placing; /* its next instruction follows from no transfer that we saw */
     Bool signalled;     /* its next instruction is a handler's first */
     JrSignal signal;
@@ -103,12 +105,13 @@ void threads_select(ThreadId tid)
             recorder_pause(current->syscall_time, JR_PAUSE_SYSCALL, current->syscall);
         else
             recorder_pause(clock_now(), JR_PAUSE_TURN, 0);
-    } else if (current && thread->in_syscall && options.clock != JR_CLOCK_INSTR &&
+    } else if (current && thread->in_syscall && options.clock == JR_CLOCK_TIME &&
                clock_now() > thread->syscall_time + VG_MAX(WAIT_LEAST_NS, options.min_duration)) {
         recorder_pause(thread->syscall_time, JR_PAUSE_SYSCALL, thread->syscall);
     }
     thread->in_syscall = False;
     current = thread;
+    recorder.tid = tid;
     recorder_run(thread->number, &thread->flow);
 }
 
@@ -140,7 +143,6 @@ static void catch_up(Thread *thread, ThreadId tid)
 
 static void on_start_code(ThreadId tid, ULong blocks)
 {
-    (void)blocks;
     Thread *thread = &threads[tid];
     if (!trace_clock.scale)
         clock_finish_calibration();
@@ -148,14 +150,17 @@ static void on_start_code(ThreadId tid, ULong blocks)
         identify(thread);
     threads_select(tid);
     catch_up(thread, tid);
+    if (backend->poll)
+        backend->poll(False, blocks);
     clock_release();
 }
 
 static void on_stop_code(ThreadId tid, ULong blocks)
 {
-    (void)blocks;
     clock_hold();
     threads[tid].sp = VG_(get_SP)(tid);
+    if (backend->poll)
+        backend->poll(True, blocks);
 }
 
 static void on_signal(ThreadId tid, Int signal, Bool on_alternate_stack)
@@ -186,7 +191,10 @@ void threads_before_syscall(ThreadId tid, UInt number, Bool is_valgrinds_work)
     thread->in_syscall = True;
     thread->syscall = number;
     thread->syscall_time = clock_now();
-    if (!is_valgrinds_work)
+    thread->syscall_cpu = 0;
+    if (!is_valgrinds_work && options.clock == JR_CLOCK_CPU)
+        thread->syscall_cpu = clock_thread_cpu();
+    else if (!is_valgrinds_work)
         clock_release();
 }
 
@@ -194,6 +202,9 @@ void threads_after_syscall(ThreadId tid, UInt number)
 {
     clock_hold();
     threads_select(tid);
+    if (threads[tid].syscall_cpu)
+        clock_advance(clock_thread_cpu() - threads[tid].syscall_cpu);
+    threads[tid].syscall_cpu = 0;
     if (number == __NR_prctl)
         identify(&threads[tid]);
 }
@@ -226,9 +237,11 @@ static void on_thread_exit(ThreadId tid)
         note_ending(tid);
         recorder_pause(clock_now(), JR_PAUSE_ENDED, 0);
         jr_shadow_end(&recorder.shadow, &thread->flow);
+        if (backend->thread_ended)
+            backend->thread_ended(thread->number);
         current = NULL;
         /* All the others may be waiting. */
-        if (VG_(count_living_threads)() > 1)
+        if (options.clock == JR_CLOCK_TIME && VG_(count_living_threads)() > 1)
             clock_release();
     }
     *thread = (Thread){0};
@@ -246,6 +259,7 @@ void threads_after_fork(ThreadId tid)
     current->number = recorder.thread = last_number = 1;
     current->kernel_id = VG_(gettid)();
     current->in_syscall = False;
+    current->syscall_cpu = 0;
 }
 
 JrEnd threads_ending(ULong *detail)

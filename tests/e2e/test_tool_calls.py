@@ -23,6 +23,10 @@ def test_recursion(clock):
     assert trace.report["clock"] == clock and trace.report["complete"]
 
 
+def test_loader_has_its_names_from_the_first_call():
+    assert record("calls.c", "recursion", 1).calls("_dl_start") == 1
+
+
 def test_counts_across_many_chunks():
     trace = record("calls.c", "recursion", 25)
     assert trace.calls("fib") == 242785

@@ -9,13 +9,7 @@ import pytest
 
 from harness import guest, jitreg, need_program, valgrind
 from scripted_jit import play
-from tracing import Trace, record
-
-SQL = """create table t(a integer primary key, b text);
-with recursive n(i) as (select 1 union all select i + 1 from n where i < 2000)
-insert into t select i, 'row ' || (i * 7919 % 2003) from n;
-create index by_b on t(b);
-select count(*), min(b) from t where b like 'row 1%';"""
+from tracing import SQL, Trace, record
 
 
 def test_libtcc_code_is_named_and_counted():

@@ -78,3 +78,16 @@ def record(program, *arguments, options=(), clock="instr", **keywords):
 def children():
     """The traces of the processes that the last recording forked."""
     return [Trace(path) for path in sorted(Path().glob("trace.*"))]
+
+
+# Guests that run the same way each time, and between them use every kind of event.
+REPEATABLE = pytest.mark.parametrize("command", [
+    "calls.c recursion 12", "calls.c tail_calls 500", "calls.c long_jump", "exceptions.cc",
+    "signals.c stack_within jump", "fibres.c adjacent", "fibres.c reused", "choosing.c regions",
+    "choosing.c logical", "modes.c generated"])
+
+SQL = """create table t(a integer primary key, b text);
+with recursive n(i) as (select 1 union all select i + 1 from n where i < 2000)
+insert into t select i, 'row ' || (i * 7919 % 2003) from n;
+create index by_b on t(b);
+select count(*), min(b) from t where b like 'row 1%';"""

@@ -1,0 +1,241 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* --mode=profile: calls and costs add up on a calling-context tree, with a root for each thread.
+ *
+ * A frame's `data` is its caller's node, and its `time` is when it began by its lane's clock, which
+ * stands still while the lane does. */
+#include "jitreg/tool/backend.h"
+
+#include "pub_tool_mallocfree.h"
+
+#include "jitreg/tool/contexts.h"
+#include "jitreg/tool/functions.h"
+#include "jitreg/tool/quick.h"
+#include "jitreg/tool/snapshots.h"
+
+enum {
+    FOLD_DEPTH = 128
+};
+
+#define INHERITED UINT64_MAX /* as a frame's time */
+
+/* Where a lane stands. */
+typedef struct {
+    uint64_t node;
+    uint64_t charged; /* its nodes have their time up to here */
+    uint64_t stopped; /* how far its clock is behind */
+} Place;
+
+static Lane *running;
+static Place here; /* the running lane's */
+
+/* Jumps from code that had no name are calls only if late names make it another function. Counted
+ * by the target's node and the function that jumped. */
+static JrMap doubtful_jumps;
+
+INLINE JrCallNode *charge(uint64_t time)
+{
+    JrCallNode *node = &contexts.nodes[here.node];
+    node->self += time - here.charged;
+    here.charged = time;
+    return node;
+}
+
+INLINE void descend(JrFrame *frame, uint32_t child, uint64_t time)
+{
+    charge(time);
+    frame->data = here.node;
+    frame->time = time - here.stopped;
+    here.node = child;
+}
+
+INLINE void ascend(const JrFrame *frame, uint64_t time)
+{
+    JrCallNode *node = charge(time);
+    here.node = frame->data;
+    if (UNLIKELY(frame->time == INHERITED))
+        return;
+    uint64_t took = time - here.stopped - frame->time;
+    node->whole_calls++;
+    node->whole_total += took;
+    node->shortest = VG_MIN(node->shortest, took);
+    node->longest = VG_MAX(node->longest, took);
+}
+
+INLINE bool enter_quickly(JrFrame *frame, UWord function, JrClock clock)
+{
+    uint32_t child = jr_call_tree_child_quickly(&contexts, here.node, function);
+    uint64_t time = quick_time(clock);
+    if (UNLIKELY(!child || time < here.charged))
+        return false;
+    descend(frame, child, time);
+    contexts.nodes[child].calls++;
+    return true;
+}
+
+INLINE bool exit_quickly(JrFrame *frame, JrClock clock)
+{
+    uint64_t time = quick_time(clock);
+    ascend(frame, VG_MAX(time, here.charged));
+    return true;
+}
+
+static void on_enter(JrFrame *frame, UInt function, ULong time, Bool is_call)
+{
+    UInt child = jr_call_tree_child_quickly(&contexts, here.node, function);
+    descend(frame, child ? child : contexts_child((UInt)here.node, function),
+            VG_MAX(time, here.charged));
+    contexts.nodes[here.node].calls += is_call;
+    frame->time = is_call ? frame->time : INHERITED;
+}
+
+static void on_leave(JrFrame *frame, ULong time)
+{
+    ascend(frame, VG_MAX(time, here.charged));
+}
+
+static void on_jump(JrFrame *frame, UInt function, ULong time)
+{
+    if (functions_compare(NULL, frame->shown, function) == JR_KIN_DISTINCT &&
+        functions[frame->shown].flags != (JR_FUNCTION_JIT | JR_FUNCTION_UNNAMED)) {
+        on_leave(frame, time);
+        on_enter(frame, function, time, True);
+        return;
+    }
+    uint64_t began = frame->time;
+    frame->time = INHERITED;
+    on_leave(frame, time);
+    on_enter(frame, function, time, False);
+    frame->time = began;
+    uint64_t key = here.node << 32 | frame->shown;
+    jr_map_put(&doubtful_jumps, &jr_core_allocator, key, jr_map_get(&doubtful_jumps, key) + 1);
+}
+
+INLINE bool jump_quickly(JrFrame *frame, UWord function, JrClock clock)
+{
+    on_jump(frame, (UInt)function, quick_time(clock));
+    return true;
+}
+
+DEFINE_QUICK_HELPERS(timed, JR_CLOCK_TIME);
+DEFINE_QUICK_HELPERS(counted, JR_CLOCK_INSTR);
+
+static void stop_running(ULong time)
+{
+    if (!running)
+        return;
+    charge(VG_MAX(time, here.charged));
+    *(Place *)running->data = here;
+    running = NULL;
+}
+
+static void on_run(Lane *lane, ULong time)
+{
+    stop_running(time);
+    UInt root = contexts_child(0, lane->thread);
+    if (!lane->data) {
+        lane->data = VG_(malloc)("jitreg.place", sizeof here);
+        *(Place *)lane->data = (Place){root, time, 0};
+    }
+    running = lane;
+    here = *(Place *)lane->data;
+    time = VG_MAX(time, here.charged);
+    here.stopped += time - here.charged;
+    here.charged = time;
+    if (contexts.paths[here.node].root == root)
+        return;
+    /* A fibre has come from another thread. */
+    here.node = root;
+    for (JrFrame *frame = lane->stack->frames + 1; frame <= lane->stack->top; frame++) {
+        frame->data = here.node;
+        here.node = frame->shown ? contexts_child((UInt)here.node, frame->shown) : here.node;
+    }
+}
+
+static void on_pause(ULong time, JrPause reason, UInt syscall)
+{
+    (void)reason, (void)syscall;
+    stop_running(time);
+}
+
+static void on_waited(Lane *lane, ULong until)
+{
+    contexts.nodes[((Place *)lane->data)->node].waited += until - lane->since;
+}
+
+static void on_forget(Lane *lane)
+{
+    if (lane == running)
+        stop_running(0);
+}
+
+static void on_event(ULong time, const JrFields *fields)
+{
+    if (fields->kind == JR_RECORD_STOP)
+        stop_running(time);
+}
+
+static void write_cost(UInt id, const JrCallNode *node)
+{
+    jr_encode_record(
+        &file_encoder, 0,
+        &(JrFields){JR_RECORD_COST,
+                    9,
+                    {contexts.nodes[contexts.paths[id].root].function, contexts_id(id), node->calls,
+                     node->self, node->waited, node->whole_calls ? node->shortest : 0,
+                     node->longest, node->whole_calls, node->whole_total},
+                    {NULL}});
+}
+
+static void write_tree(void)
+{
+    ULong now = clock_now();
+    if (running)
+        charge(VG_MAX(now, here.charged));
+    lanes_settle(now);
+    for (UInt id = 1; id <= contexts.count; id++)
+        contexts_write(id);
+    for (UInt id = 1; id <= contexts.count; id++) {
+        /* A root's own time belongs to no frame that the filters let through. */
+        if (contexts.nodes[id].parent)
+            write_cost(id, &contexts.nodes[id]);
+    }
+    for (size_t i = 0; i < doubtful_jumps.capacity; i++) {
+        const JrMapSlot *slot = &doubtful_jumps.slots[i];
+        UInt id = (UInt)(slot->key >> 32);
+        if (slot->value && functions_compare(NULL, (UInt)slot->key, contexts.nodes[id].function) ==
+                               JR_KIN_DISTINCT)
+            write_cost(id, &(JrCallNode){.calls = slot->value});
+    }
+}
+
+static Bool begin(FilePosition *position)
+{
+    static const SnapshotSource source = {write_tree, lanes_list_frames};
+    running = NULL;
+    jr_map_free(&doubtful_jumps, &jr_core_allocator);
+    contexts_begin(position, FOLD_DEPTH);
+    return snapshots_begin(position, &source);
+}
+
+static void end(FilePosition *position, JrEnd reason, ULong detail)
+{
+    snapshots_end(position, reason, detail);
+    contexts_end(position);
+}
+
+const Backend profile_backend = {
+    .product = "the profile",
+    .quick = {[JR_CLOCK_TIME] = &timed, [JR_CLOCK_INSTR] = &counted},
+    .begin = begin,
+    .end = end,
+    .resume = snapshots_resume,
+    .enter = on_enter,
+    .exit = on_leave,
+    .jump = on_jump,
+    .run = on_run,
+    .pause = on_pause,
+    .event = on_event,
+    .snapshot = snapshots_take,
+    .waited = on_waited,
+    .forget = on_forget,
+};

@@ -1,0 +1,95 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* A mode's quick helpers, which handle the plain call, return and tail call in one step.
+ *
+ * The mode defines the three functions below, and then uses DEFINE_QUICK_HELPERS once for each
+ * clock. */
+#ifndef JITREG_TOOL_QUICK_H
+#define JITREG_TOOL_QUICK_H
+
+#include "jitreg/tool/clock.h"
+#include "jitreg/tool/helpers.h"
+#include "jitreg/tool/places.h"
+#include "jitreg/tool/recorder.h"
+
+#define INLINE static inline __attribute__((always_inline))
+
+/* Like the mode's `enter`, `exit` and `jump`; or they give false, having done nothing. */
+INLINE bool enter_quickly(JrFrame *frame, UWord function, JrClock clock);
+INLINE bool exit_quickly(JrFrame *frame, JrClock clock);
+INLINE bool jump_quickly(JrFrame *frame, UWord function, JrClock clock);
+
+INLINE uint64_t quick_time(JrClock clock)
+{
+    return clock == JR_CLOCK_INSTR ? trace_clock.instructions : clock_running_time();
+}
+
+INLINE void quick_call(JrClock clock, Addr sp, Addr return_address, UWord function, UWord count)
+{
+    JrStack *stack = recorder.stack;
+    UWord shown = recorder.collecting ? function : 0;
+    if (clock == JR_CLOCK_INSTR)
+        trace_clock.instructions += count;
+    if (!LIKELY(jr_stack_call_is_plain(stack, sp) &&
+                (!shown || enter_quickly(stack->top + 1, function, clock)))) {
+        helper_call_known(sp, return_address, function, 0);
+        return;
+    }
+    JrFrame *frame =
+        jr_stack_push_plain(stack, sp + ARCH_LINK_SIZE, return_address, (uint32_t)function);
+    frame->shown = (uint32_t)shown;
+    frame->level = frame[-1].level + (function != 0);
+}
+
+INLINE void quick_return(JrClock clock, Addr sp, Addr target, UWord count)
+{
+    JrStack *stack = recorder.stack;
+    JrFrame *top = stack->top;
+    if (clock == JR_CLOCK_INSTR)
+        trace_clock.instructions += count;
+    if (LIKELY(jr_stack_return_is_plain(stack, sp, target) &&
+               (!top->shown || exit_quickly(top, clock))))
+        stack->top = top - 1;
+    else
+        helper_ret(sp, target, 0);
+}
+
+/* A tail call, or the jump out of a linker stub. */
+INLINE void quick_jump(JrClock clock, Addr sp, Addr target)
+{
+    JrStack *stack = recorder.stack;
+    JrFrame *top = stack->top;
+    JrCodePlace place = places_find(target);
+    if (jr_stack_jump_is_plain(stack, sp, place))
+        return;
+    if (!LIKELY(jr_stack_jump_is_tail_call(stack, sp + ARCH_LINK_SIZE, target, place) &&
+                top->shown != place.function &&
+                (top->shown ? jump_quickly(top, place.function, clock)
+                            : !recorder.collecting || enter_quickly(top, place.function, clock)))) {
+        helper_jump(sp, target);
+        return;
+    }
+    top->code = place.function;
+    top->shown = recorder.collecting ? place.function : 0;
+    top->level = top[-1].level + 1;
+}
+
+#define DEFINE_QUICK_HELPERS(name, clock)                                                          \
+    static void name##_call_known(Addr sp, Addr return_address, UWord function, UWord count)       \
+    {                                                                                              \
+        quick_call(clock, sp, return_address, function, count);                                    \
+    }                                                                                              \
+    static void name##_call(Addr sp, Addr return_address, Addr target, UWord count)                \
+    {                                                                                              \
+        quick_call(clock, sp, return_address, places_find(target).function, count);                \
+    }                                                                                              \
+    static void name##_ret(Addr sp, Addr target, UWord count)                                      \
+    {                                                                                              \
+        quick_return(clock, sp, target, count);                                                    \
+    }                                                                                              \
+    static void name##_jump(Addr sp, Addr target)                                                  \
+    {                                                                                              \
+        quick_jump(clock, sp, target);                                                             \
+    }                                                                                              \
+    static const Helpers name = {name##_call_known, name##_call, name##_ret, name##_jump}
+
+#endif

@@ -1,0 +1,71 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""What the modes have in common."""
+
+import os
+import signal
+
+import pytest
+
+from harness import valgrind
+from tracing import children, record
+
+every_mode = pytest.mark.parametrize("mode", [
+    ["--mode=ring", "--ring-size=8M"], ["--mode=profile"],
+    ["--mode=sample", "--sample-interval=1"]], ids=["ring", "profile", "sample"])
+
+
+@every_mode
+def test_fork(mode):
+    parent = record("endings.c", "forks", options=mode)
+    child, = children()
+    names = {"main", "before", "in_parent", "in_child"}
+    assert names & set(parent.functions) == {"main", "before", "in_parent"}
+    assert names & set(child.functions) == {"main", "in_child"}
+
+
+@every_mode
+@pytest.mark.parametrize("follows", ["yes", "no"])
+def test_exec_that_fails_and_then_succeeds(mode, follows):
+    options = [f"--trace-children={follows}"]
+    whole = record("endings.c", "execs", options=options).functions
+    trace = record("endings.c", "execs", options=mode + options)
+    assert os.listdir() == ["trace"] and trace.report["complete"]
+    for name in ("before", "after_failure", "next_program"):
+        assert trace.functions.get(name, {}).get("self") == whole.get(name, {}).get("self")
+
+
+@every_mode
+def test_fatal_signal(mode):
+    trace = record("endings.c", "thread_crashes", options=mode, status=-signal.SIGSEGV)
+    assert {"main", "crashing_thread", "before"} <= set(trace.functions)
+    assert trace.report["complete"]
+
+
+@pytest.mark.parametrize("options", ["--mode=ring --jitreg-out-file=no/file",
+                                     "--mode=profile --jitreg-out-file=no/file",
+                                     "--mode=sample --jitreg-out-file=no/file",
+                                     "--mode=bbv --bb-out-file=no/file",
+                                     "--mode=bbv --pc-out-file=no/file"])
+def test_unwritable_path_is_refused_at_once(options):
+    result = valgrind(*options.split(), "echo", "ran", tool="jitreg", status=1)
+    assert "no/file: No such file" in result.stderr and result.stdout == ""
+
+
+@pytest.mark.parametrize("options, cause", [
+    ("--mode=rings", "trace, ring, profile, sample and bbv"),
+    ("--ring-size=1M", "does not fit --mode=trace: only --mode=ring"),
+    ("--snapshot-slower-than=f:1ms --mode=profile", "only --mode=ring"),
+    ("--mode=ring --snapshot-slower-than=f", "a pattern and a duration"),
+    ("--mode=ring --snapshot-slower-than=a::b:5", "with a unit"),
+    ("--mode=ring --ring-size=4095", "from 4K to 1G"),
+    ("--mode=ring --ring-size=1025M", "from 4K to 1G"),
+    ("--mode=ring --sample-interval=1ms", "only --mode=sample"),
+    ("--mode=sample --sample-interval=999ns", "the least is 1us"),
+    ("--mode=sample --min-duration=1ms", "does not time calls"),
+    ("--clock=cpu", "use --mode=sample"),
+    ("--interval-size=5", "only --mode=bbv"),
+    ("--mode=bbv --clock=time", "count instructions"),
+    ("--mode=bbv --fn-skip=f", "no caller"),
+])
+def test_option_that_does_not_fit_is_refused_with_the_reason(options, cause):
+    assert cause in valgrind(*options.split(), "true", tool="jitreg", status=1).stderr
