@@ -117,10 +117,14 @@ typedef struct {
 static void note_wait(void *context, const JrEvent *event)
 {
     Moment *moment = context;
-    if (event->kind == JR_EVENT_WAKE) {
-        moment->wait = jr_wait_name(&moment->reading->trace, event);
-        moment->wait_track = event->track->index + 1;
-    }
+    if (event->kind == JR_EVENT_WAKE)
+        snprintf(moment->wait.text, sizeof moment->wait.text, "waiting (%.30s)",
+                 jr_wait_name(&moment->reading->trace, event).text);
+    else if (event->kind == JR_EVENT_RESUME)
+        moment->wait = (JrFigure){"suspended"};
+    else
+        return;
+    moment->wait_track = event->track->index + 1;
 }
 
 static void start_stack(Moment *moment, const JrCall *call)
@@ -133,7 +137,7 @@ static void start_stack(Moment *moment, const JrCall *call)
         printf("%s, ", reading->label);
     fputs(name, stdout);
     if (moment->wait_track == call->track->index + 1)
-        printf(", waiting (%s)", moment->wait.text);
+        printf(", %s", moment->wait.text);
     printf("%s\n", jr_style(JR_STYLE_PLAIN));
     free(name);
     moment->any = true;

@@ -94,7 +94,7 @@ static void begin(void *context)
 static int run(const JrOptions *options)
 {
     Dump dump = {.reading = jr_reading_new()};
-    JrConsumer consumer = {.needs = JR_NEEDS_TIMELINE, .begin = begin};
+    JrConsumer consumer = {.needs = JR_NEEDS_EVENTS, .begin = begin};
     consumer.sink = (JrSink){dump_enter, dump_exit, dump_event, &dump};
     jr_read(&dump.reading, options, consumer);
     jr_reading_free(&dump.reading);

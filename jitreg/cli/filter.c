@@ -31,6 +31,13 @@ typedef struct {
     uint32_t unwanted_at;
     uint32_t judged_thread; /* plus one */
     bool thread_wanted;
+    /* Under a minimum duration, the start of a wait or suspension is held back like an enter. */
+    enum {
+        NO_PAUSE,
+        PAUSE_HELD,
+        PAUSE_SHOWN
+    } pause_state;
+    JrEvent pause;
 } Stack;
 
 struct JrFilter {
@@ -133,7 +140,11 @@ static void on_exit_call(void *context, const JrCall *call)
 static void tell(JrFilter *filter, Stack *stack, JrEvent event)
 {
     show_frames(filter, stack, event.track);
-    event.depth = stack->depth;
+    stack->pause.depth = event.depth = stack->depth;
+    if (stack->pause_state == PAUSE_HELD) {
+        stack->pause_state = PAUSE_SHOWN;
+        jr_sink_event(&filter->target, &stack->pause);
+    }
     jr_sink_event(&filter->target, &event);
 }
 
@@ -142,20 +153,22 @@ static void on_event(void *context, const JrEvent *event)
     JrFilter *filter = context;
     Stack *stack = find_stack(filter, event->track);
     JrEventKind kind = event->kind;
-    if (kind == JR_EVENT_START || kind == JR_EVENT_STOP || kind == JR_EVENT_GAP) {
+    if (kind == JR_EVENT_WAKE || kind == JR_EVENT_RESUME) {
+        if (stack->pause_state == PAUSE_SHOWN ||
+            (stack->pause_state == PAUSE_HELD &&
+             event->time - event->since >= filter->min_duration))
+            tell(filter, stack, *event);
+        stack->pause_state = NO_PAUSE;
+    } else if (kind == JR_EVENT_START || kind == JR_EVENT_STOP || kind == JR_EVENT_GAP) {
         tell(filter, stack, *event);
+    } else if (!is_open(filter, stack)) {
         return;
-    }
-    if (!is_open(filter, stack))
-        return;
-    if (!filter->min_duration || kind == JR_EVENT_MARK) {
-        tell(filter, stack, *event);
-    } else if ((kind == JR_EVENT_WAKE || kind == JR_EVENT_RESUME) &&
-               event->time - event->since >= filter->min_duration) {
-        JrEvent wait = *event;
-        wait.kind = kind == JR_EVENT_WAKE ? JR_EVENT_WAIT : JR_EVENT_SUSPEND;
-        wait.time = event->since;
-        tell(filter, stack, wait);
+    } else if (kind == JR_EVENT_WAIT || kind == JR_EVENT_SUSPEND) {
+        stack->pause = *event;
+        if (!filter->min_duration)
+            tell(filter, stack, *event);
+        stack->pause_state = filter->min_duration ? PAUSE_HELD : PAUSE_SHOWN;
+    } else if (!filter->min_duration || kind == JR_EVENT_MARK) {
         tell(filter, stack, *event);
     }
 }

@@ -157,14 +157,17 @@ static void print_counts(const JrReading *reading, const Counts *counts)
 {
     const uint64_t *changes = counts->code_changes;
     const char *sources = jr_trace_info(&reading->trace, "sources");
+    bool has_calls = reading->mode != JR_MODE_BBV;
     if (reading->sampled)
         print_line("Samples", jr_count(counts->samples).text);
-    else
+    else if (has_calls)
         print_share("Calls", counts->calls, counts->jit_calls);
     print_line("Dropped", jr_trace_info(&reading->trace, "dropped-samples"));
     print_line("Peak memory", counts->resident ? jr_bytes(counts->resident * 1024).text : "");
-    print_share("Functions", counts->functions, counts->jit_functions);
-    print_line("Deepest", jr_count_of(counts->deepest, "frame").text);
+    if (has_calls) {
+        print_share("Functions", counts->functions, counts->jit_functions);
+        print_line("Deepest", jr_count_of(counts->deepest, "frame").text);
+    }
     print_line("Marks", counts->marks ? jr_count(counts->marks).text : "");
     print_line("Fibre stacks", counts->fibres.count ? jr_count(counts->fibres.count).text : "");
     print_line("JIT sources", *sources ? sources : "none");
@@ -184,11 +187,12 @@ static int compare_threads(const void *a, const void *b)
 static void print_threads(const JrReading *reading, Thread *threads, size_t count)
 {
     const JrTrace *trace = &reading->trace;
+    bool ran = reading->mode != JR_MODE_BBV;
     bool waits = jr_trace_has_timeline(trace);
     const char *const titles[] = {"TID",
                                   "Kernel's",
-                                  reading->sampled ? NULL : "Calls",
-                                  "Ran",
+                                  ran && !reading->sampled ? "Calls" : NULL,
+                                  ran ? "Ran" : NULL,
                                   waits ? "Awaited turn" : NULL,
                                   waits ? "In system calls" : NULL,
                                   "Name"};
@@ -205,11 +209,12 @@ static void print_threads(const JrReading *reading, Thread *threads, size_t coun
                     snprintf(id.text, sizeof id.text, "%" PRIu64, ids[i]);
                 jr_table_cell(&table, id.text);
             }
-            if (!reading->sampled)
+            if (ran && !reading->sampled)
                 jr_table_cell(&table, jr_count(thread->calls).text);
-            jr_table_cell(&table, jr_amount(thread->ran, reading->clock).text);
+            if (ran)
+                jr_table_amount(&table, thread->ran, reading->clock);
             for (size_t i = 0; waits && i < JR_COUNT(thread->waited); i++)
-                jr_table_cell(&table, jr_amount(thread->waited[i], reading->clock).text);
+                jr_table_amount(&table, thread->waited[i], reading->clock);
             const char *name = jr_trace_thread_name(trace, thread->number);
             if (jr_table_rest(&table))
                 puts(*name ? name : "-");

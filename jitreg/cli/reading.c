@@ -47,10 +47,15 @@ static bool read_input(void *context, uint64_t offset, void *to, size_t size)
 static void check_mode(const JrReading *reading, const JrOptions *options, JrNeeds needs)
 {
     JrMode mode = reading->trace.header.mode;
-    if (needs != JR_NEEDS_NOTHING && mode == JR_MODE_BBV)
-        jr_fail("%s was recorded with --mode=bbv, which keeps no calls; `jitreg info` describes it",
-                reading->name);
-    if (needs == JR_NEEDS_TIMELINE && !jr_trace_has_timeline(&reading->trace))
+    if (mode == JR_MODE_BBV && (needs == JR_NEEDS_NOTHING || needs == JR_NEEDS_EVENTS))
+        return;
+    if (mode == JR_MODE_BBV)
+        jr_fail(
+            "%s was recorded with --mode=bbv, which keeps no calls; `jitreg info` describes it, "
+            "and `jitreg dump` lists its marks",
+            reading->name);
+    if ((needs == JR_NEEDS_TIMELINE || needs == JR_NEEDS_EVENTS) &&
+        !jr_trace_has_timeline(&reading->trace))
         jr_fail("%s was recorded with --mode=%s, which keeps no single calls; use `jitreg report`, "
                 "`jitreg tree` or a flame graph, or record with --mode=trace",
                 reading->name, jr_mode_name(mode));

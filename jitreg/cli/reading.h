@@ -11,6 +11,7 @@ typedef struct JrReading JrReading;
 typedef enum {
     JR_NEEDS_CALLS,    /* single ones, or sums */
     JR_NEEDS_TIMELINE, /* single calls */
+    JR_NEEDS_EVENTS,   /* single calls, or a file of marks alone */
     JR_NEEDS_NOTHING,  /* and each trace stands alone, so that their clocks may differ */
 } JrNeeds;
 

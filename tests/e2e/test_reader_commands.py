@@ -42,7 +42,7 @@ def test_info():
     assert info["Complete"] == "yes; the program exited with status 0"
     assert info["Calls"] == f"{sum(row['calls'] for row in report()['functions']):,} (2 JIT)"
     assert (info["Marks"], info["JIT sources"], info["Threads"]) == ("1", "requests 1", "2")
-    assert re.fullmatch(r" +2 .* sleeper", threads.splitlines()[2])
+    assert re.fullmatch(r" +2 .* sleeper", threads.splitlines()[-1])
 
 
 def test_report_counts_calls_and_recursion_once():
@@ -84,6 +84,13 @@ def test_report_equals_what_the_dump_adds_up_to():
     assert expected["usleep"]["waited"] > 0 and not any(open_frames.values())
 
 
+@pytest.mark.parametrize("key", ["self", "total", "calls", "waited", "shortest", "mean", "longest"])
+def test_report_sorts(key):
+    subject(clock="time")
+    figures = [row[key] or 0 for row in report("--sort", key)["functions"]]
+    assert figures == sorted(figures, reverse=True) and figures[0] > figures[-1]
+
+
 def test_report_as_text():
     subject()
     text = jitreg("report", "-F", "outer", "-s", "calls").stdout
@@ -95,6 +102,7 @@ def test_report_as_text():
     assert [line[titles.index("Function"):] for line in lines] == [
         "leaf  [reader_subject]", "stub  [jit]", "outer  [reader_subject]"]
     assert jitreg("report", "-F", "outer", "-n", 1).stdout.endswith("\n... and 2 more\n")
+    assert jitreg("tree", "-F", "outer", "-n", 1).stdout.endswith("\n... and 3 more\n")
     assert "% in JIT" not in jitreg("report", "--jit-only").stdout
 
 
@@ -136,6 +144,16 @@ def test_backtrace_of_a_moment():
     assert second[1].endswith("usleep nap")
 
 
+def test_a_mark_during_a_wait_keeps_its_place_under_a_minimum_duration():
+    """As when vgdb asks a blocked program for a snapshot."""
+    path = subject()
+    switch, enter, pause, step = b"\x70\0\1\1", b"\x30\1\1", b"\x80\1\1\0", b"\x20\x09"
+    unsealed_chunk = b"CHNK" + bytes(20) + switch + enter + pause + step + b"\x10\x21\2\1m" + step
+    path.write_bytes(path.read_bytes()[:32] + unsealed_chunk + switch + b"\x40\1")
+    assert dump("-t", 5) == dump("-t", 50) == dump()
+    assert [event[2] for event in dump()] == ["enter", "wait", "mark", "wake", "exit"]
+
+
 def test_filters():
     subject()
     assert calls("-F", "out*", "-F", "fib") == {"outer": 1, "leaf": 3, "stub": 2, "fib": 5}
@@ -162,6 +180,16 @@ def test_tree():
         "1  outer", "2    stub", "2      leaf", "1    leaf"]
 
 
+def test_the_tree_of_callers_splits_self_among_them():
+    subject()
+    titles, _, *lines = jitreg("tree", "--callers", "-F", "outer").stdout.splitlines()
+    found = [(line[titles.index("Function"):].partition("  [")[0], int(line.split()[0]))
+             for line in lines]
+    each, start = rows()["leaf"]["mean"], [name for name, _ in found].index("leaf")
+    assert found[start:start + 4] == [("leaf", 3 * each), ("  stub", 2 * each),
+                                      ("    outer", 2 * each), ("  outer", each)]
+
+
 def test_diff_and_several_traces():
     old, new = subject(path="old"), subject(n=15, path="new")
     assert calls(old, new)["fib"] == 5 + 1973
@@ -169,6 +197,18 @@ def test_diff_and_several_traces():
     jitreg("diff", old, new, "-F", "fib", "--fail-above=50", status=3)
     jitreg("diff", old, new, "-F", "outer", "--fail-above=0")
     assert "does not measure" in jitreg("report", old, subject(clock="time"), status=1).stderr
+
+
+def test_diff_gates_on_the_exact_threshold():
+    old, new = subject(n=8, path="old"), subject(n=9, path="new")
+    growth = 100 * (report("-F", "fib", new)["total"] / report("-F", "fib", old)["total"] - 1)
+    jitreg("diff", old, new, "-F", "fib", f"--fail-above={growth + 0.001:.4f}")
+    jitreg("diff", old, new, "-F", "fib", f"--fail-above={growth - 0.001:.4f}%", status=3)
+    jitreg("diff", new, old, "-F", "fib", "--fail-above=0")
+    gate = "diff", old, new, "--fail-above=99"
+    assert "nothing to judge" in jitreg(*gate, "-F", "absent", status=1).stderr
+    new.write_bytes(new.read_bytes()[:-100])
+    assert "not complete" in jitreg(*gate, status=1).stderr
 
 
 def test_record():

@@ -97,6 +97,15 @@ def test_fibres_have_lanes_and_do_not_run_while_suspended(kind, scenario):
             if any(event.name == "yield" for event in lane.events)} == {"fibre"}
 
 
+def test_the_other_commands_know_fibres():
+    record("fibres.c", "adjacent")
+    assert re.search(r"Fibre stacks: +2\n", jitreg("info", "-F", "leaf").stdout)
+    time = [event[0] for event in dump() if event[2:5:2] == ("enter", "leaf")][9]
+    headings = re.findall(r"(?m)^thread 1(.*)", jitreg("backtrace", f"--at={time}").stdout)
+    assert sorted(re.sub(r" \d+", "", heading) for heading in headings) == [
+        ", fibre", ", fibre, suspended", ", suspended"]
+
+
 @pytest.mark.parametrize("kind", ["perfetto", "chrome"])
 def test_what_a_timeline_holds(kind):
     subject(clock="time")

@@ -165,14 +165,6 @@ static void begin_trace(void *context)
     jr_lanes_add_process(&timeline->lanes);
 }
 
-/* A filter hides the end of a wait if a thread that is left out takes the stack over. */
-static void end_trace(void *context)
-{
-    Timeline *timeline = context;
-    for (size_t i = 0; i < timeline->capacity; i++)
-        end_pause(timeline, &timeline->stacks[i], timeline->reading->played.end_time);
-}
-
 void jr_timeline_read(JrReading *reading, const JrOptions *options, JrTimelineWriter writer)
 {
     Timeline timeline = {.reading = reading, .writer = writer};
@@ -180,8 +172,7 @@ void jr_timeline_read(JrReading *reading, const JrOptions *options, JrTimelineWr
     JrConsumer consumer = {.needs = writer.takes_sums ? JR_NEEDS_CALLS : JR_NEEDS_TIMELINE,
                            .aligns = true,
                            .sink = {on_enter, on_return, on_event, &timeline},
-                           .begin = begin_trace,
-                           .end = end_trace};
+                           .begin = begin_trace};
     jr_read(reading, options, consumer);
     jr_lanes_free(&timeline.lanes);
     free(timeline.stacks);
