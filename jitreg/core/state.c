@@ -89,7 +89,8 @@ JrRegistryStatus jr_core_move(Addr from, Addr to)
     const JitEntry *entry = jr_registry_find(jr_core_registry(), from);
     if (entry) {
         jr_core_settle_unloads(to, to + (entry->end - entry->start));
-        jr_unwind_lift(jr_core_unwind(), jr_core_registry(), entry);
+        JrTables tables = jr_core_tables("a move");
+        jr_tables_prepare_move(&tables, entry);
     }
     return jr_registry_move(jr_core_registry(), from, to);
 }

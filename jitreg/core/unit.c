@@ -36,6 +36,7 @@
 #include "jitreg/debug/relocate.c"
 #include "jitreg/debug/rule.c"
 #include "jitreg/debug/steps.c"
+#include "jitreg/debug/tables.c"
 #include "jitreg/debug/unwind.c"
 
 #include "jitreg/calls/callers.c"

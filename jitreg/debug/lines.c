@@ -77,16 +77,15 @@ static uint64_t lines_smaller(uint64_t a, uint64_t b)
     return a < b ? a : b;
 }
 
-/* Hands the watches that can see [start, end) to a retired copy of the entry, which gets the lines
- * around there as they still are. */
-static const char *lines_preserve(JrLines *lines, const JrSlot *piece, uint64_t start, uint64_t end)
+const char *jr_lines_preserve(JrLines *lines, const JrSlot *piece, uint64_t start, uint64_t end)
 {
     JrRegistry *registry = lines->registry;
     const JitEntry *entry = piece->item;
+    uint64_t key = lines_key(lines, entry);
     start -= lines_smaller(start - piece->start, JR_LINES_REACH);
     const JrTable *open = &registry->history.open;
     const JrSlot *watch = jr_table_at(open, jr_table_seek(open, start, 0));
-    if (!watch || watch->start >= end)
+    if (!key || !watch || watch->start >= end)
         return NULL;
 
     JitEntry *past = jr_pool_take(&registry->pool, sizeof *past);
@@ -102,9 +101,9 @@ static const char *lines_preserve(JrLines *lines, const JrSlot *piece, uint64_t 
     const char *cause = past->name ? lines_give_key(lines, past) : JR_CAUSE_NO_MEMORY;
     if (cause)
         return cause;
-    uint64_t key = lines_key(lines, entry);
-    uint64_t first = start - entry->start;
-    uint64_t last = lines_smaller(end - entry->start + JR_LINES_REACH, LINES_KEY_SPAN);
+    uint64_t first = lines_smaller(start - entry->start, LINES_KEY_SPAN);
+    uint64_t last =
+        lines_smaller(end - entry->start, LINES_KEY_SPAN - JR_LINES_REACH) + JR_LINES_REACH;
     if (!jr_steps_copy(&lines->steps, lines->last_key + first, &lines->steps, key + first,
                        key + last))
         return JR_CAUSE_NO_MEMORY;
@@ -132,7 +131,7 @@ const char *jr_lines_set(JrLines *lines, const JrSlot *piece, uint64_t start, ui
         cause = lines_give_key(lines, entry);
         key = lines->last_key;
     } else if (lines_would_change(&lines->steps, key + first, key + last, value)) {
-        cause = lines_preserve(lines, piece, start, end);
+        cause = jr_lines_preserve(lines, piece, start, end);
     }
     if (!cause && !jr_steps_set(&lines->steps, key + first, key + last, value))
         cause = JR_CAUSE_NO_MEMORY;

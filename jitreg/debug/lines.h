@@ -40,7 +40,7 @@ void jr_lines_release(JrLines *lines, void *attachment);
 /* Before jr_registry_free. */
 void jr_lines_free(JrLines *lines);
 
-/* The id of a path, which is not empty. It is cut and escaped as names are. Each of these three
+/* The id of a path, which is not empty. It is cut and escaped as names are. Each of these four
  * gives NULL, or else the cause of its failure. */
 const char *jr_lines_add_file(JrLines *lines, const char *path, size_t size, uint32_t *file);
 
@@ -52,6 +52,10 @@ const char *jr_lines_set(JrLines *lines, const JrSlot *piece, uint64_t start, ui
 /* The same for a range inside the entry that is live at `start`, with every argument checked. */
 const char *jr_lines_register(JrLines *lines, uint64_t start, uint64_t end, const char *path,
                               size_t size, uint64_t line);
+
+/* Hands the watches that can see [start, end) of `piece` to a retired copy of its entry, which gets
+ * the lines around there as they are now. */
+const char *jr_lines_preserve(JrLines *lines, const JrSlot *piece, uint64_t start, uint64_t end);
 
 /* `entry` and `offset` are what jr_registry_resolve gives. */
 bool jr_lines_find(const JrLines *lines, const JitEntry *entry, uint64_t offset,

@@ -17,4 +17,5 @@ debug_sources += jitreg/debug/records.c
 debug_sources += jitreg/debug/relocate.c
 debug_sources += jitreg/debug/rule.c
 debug_sources += jitreg/debug/steps.c
+debug_sources += jitreg/debug/tables.c
 debug_sources += jitreg/debug/unwind.c

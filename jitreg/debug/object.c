@@ -6,29 +6,24 @@
 #include "jitreg/debug/line_program.h"
 #include "jitreg/debug/relocate.h"
 
-static const JrAllocator *tables_allocator(const JrTables *tables)
-{
-    return tables->lines->registry->pool.allocator;
-}
-
 static void tables_read_lines(const JrTables *tables, const JrElf *elf, uint32_t owner)
 {
     static const char *const names[] = {".debug_line", ".debug_line_str", ".debug_str",
                                         ".debug_info", ".debug_abbrev"};
     JrRelocated sections[JR_COUNT(names)] = {0};
-    JrProblem problem = jr_relocate(elf, names[0], 0, tables_allocator(tables), &sections[0]);
+    JrProblem problem = jr_relocate(elf, names[0], 0, jr_tables_allocator(tables), &sections[0]);
     if (!problem.cause && sections[0].data.size > 0) {
         /* A fault in the others shows when a line table needs them, and .debug_info may well have
          * relocations of thread-local variables, which are nothing to us. */
         for (size_t i = 1; i < JR_COUNT(names); i++)
-            jr_relocate(elf, names[i], 0, tables_allocator(tables), &sections[i]);
+            jr_relocate(elf, names[i], 0, jr_tables_allocator(tables), &sections[i]);
         JrDwarf dwarf = {sections[0].data, sections[1].data, sections[2].data, sections[3].data,
                          sections[4].data};
         problem = jr_line_tables_read(tables->lines, &dwarf, owner);
     }
     jr_tables_report(tables, names[0], problem);
     for (size_t i = 0; i < JR_COUNT(names); i++)
-        jr_free(tables_allocator(tables), sections[i].copy);
+        jr_free(jr_tables_allocator(tables), sections[i].copy);
 }
 
 /* Where the code is, for pointers that count from the text. */
@@ -48,7 +43,7 @@ static void tables_read_frames(const JrTables *tables, const JrElf *elf, bool is
     const char *name = is_debug_frame ? ".debug_frame" : ".eh_frame";
     uint64_t text = tables_find_text(elf);
     JrRelocated section;
-    JrProblem problem = jr_relocate(elf, name, text, tables_allocator(tables), &section);
+    JrProblem problem = jr_relocate(elf, name, text, jr_tables_allocator(tables), &section);
     jr_tables_report(tables, name, problem);
     JrFrames frames = {
         .machine = tables->machine,
@@ -58,7 +53,7 @@ static void tables_read_frames(const JrTables *tables, const JrElf *elf, bool is
     };
     if (!problem.cause)
         jr_tables_add_frames(tables, name, rules, &frames);
-    jr_free(tables_allocator(tables), section.copy);
+    jr_free(jr_tables_allocator(tables), section.copy);
 }
 
 /* Copies the rules that lie in the owner's entries. */

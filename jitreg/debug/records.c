@@ -7,15 +7,10 @@
 static const char records_line_part[] = "line record";
 static const char records_unwind_part[] = "unwind record";
 
-static const JrAllocator *records_allocator(const JrTables *tables)
-{
-    return tables->lines->registry->pool.allocator;
-}
-
 static JrRecord *records_copy(const JrTables *tables, JrCursor body)
 {
     size_t size = jr_cursor_left(&body);
-    JrRecord *record = jr_alloc(records_allocator(tables), 1, sizeof *record + size);
+    JrRecord *record = jr_alloc(jr_tables_allocator(tables), 1, sizeof *record + size);
     if (record) {
         record->size = size;
         jr_copy(record->bytes, jr_read_bytes(&body, size), size);
@@ -33,7 +28,7 @@ static JrRecord *records_remove_lines(JrRecords *records, uint64_t start)
 
 static const char *records_keep_lines(JrRecords *records, const JrTables *tables, JrCursor body)
 {
-    const JrAllocator *allocator = records_allocator(tables);
+    const JrAllocator *allocator = jr_tables_allocator(tables);
     uint64_t start = jr_read_u64(&body);
     if (body.failed)
         return "it is cut off";
@@ -57,7 +52,7 @@ void jr_records_take_lines(JrRecords *records, const JrTables *tables, JrCursor 
 
 void jr_records_take_unwind(JrRecords *records, const JrTables *tables, JrCursor body)
 {
-    jr_free(records_allocator(tables), records->unwind);
+    jr_free(jr_tables_allocator(tables), records->unwind);
     records->unwind = records_copy(tables, body);
     if (!records->unwind)
         jr_tables_report(tables, records_unwind_part, (JrProblem){JR_CAUSE_NO_MEMORY, 0});
@@ -104,14 +99,14 @@ void jr_records_load(JrRecords *records, const JrTables *tables, uint64_t start,
         jr_tables_report(tables, records_line_part, (JrProblem){cause, 0});
         records_give_rules(records, tables, piece, is_reload);
     }
-    jr_free(records_allocator(tables), lines);
-    jr_free(records_allocator(tables), records->unwind);
+    jr_free(jr_tables_allocator(tables), lines);
+    jr_free(jr_tables_allocator(tables), records->unwind);
     records->unwind = NULL;
 }
 
 void jr_records_free(JrRecords *records, const JrTables *tables)
 {
-    const JrAllocator *allocator = records_allocator(tables);
+    const JrAllocator *allocator = jr_tables_allocator(tables);
     for (size_t i = 0; i < records->lines.capacity; i++)
         jr_free(allocator, (void *)(uintptr_t)records->lines.slots[i].value);
     jr_map_free(&records->lines, allocator);

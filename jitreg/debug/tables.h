@@ -18,21 +18,19 @@ typedef struct {
     void *context;
 } JrTables;
 
-static inline void jr_tables_report(const JrTables *tables, const char *part, JrProblem problem)
-{
-    if (problem.cause)
-        tables->drop(tables->context, part, problem);
-}
+/* Does nothing if there is no problem. */
+void jr_tables_report(const JrTables *tables, const char *part, JrProblem problem);
 
-/* jr_unwind_add, with its troubles reported. False if it added nothing because of one. */
-static inline bool jr_tables_add_frames(const JrTables *tables, const char *part, JrSteps *steps,
-                                        const JrFrames *frames)
+/* jr_unwind_add, with its troubles reported. */
+void jr_tables_add_frames(const JrTables *tables, const char *part, JrSteps *steps,
+                          const JrFrames *frames);
+
+/* Must come just before each jr_registry_move. */
+void jr_tables_prepare_move(const JrTables *tables, const JitEntry *entry);
+
+static inline const JrAllocator *jr_tables_allocator(const JrTables *tables)
 {
-    JrUnwindResult result = jr_unwind_add(tables->unwind, steps, frames);
-    jr_tables_report(tables, part, result.problem);
-    if (!result.problem.cause && result.met_unsupported)
-        jr_tables_report(tables, part, (JrProblem){JR_CAUSE_UNSUPPORTED_RULE, 0});
-    return !result.problem.cause;
+    return tables->lines->registry->pool.allocator;
 }
 
 #endif

@@ -86,22 +86,6 @@ const JrUnwindRule *jr_unwind_find(const JrUnwind *unwind, uint64_t address)
     return id ? (const void *)jr_strings_text(&unwind->rules, (uint32_t)id) : NULL;
 }
 
-void jr_unwind_lift(JrUnwind *unwind, const JrRegistry *registry, const JitEntry *entry)
-{
-    jr_steps_set(&unwind->lifted, 0, UINT64_MAX, 0);
-    /* The rules of covered parts are those of newer code. */
-    const JrTable *live = &registry->live;
-    JrPlace place = jr_table_seek(live, entry->start, 0);
-    for (size_t left = entry->pieces; left > 0; place = jr_table_next(live, place)) {
-        const JrSlot *piece = jr_table_at(live, place);
-        if (piece->item != entry)
-            continue;
-        jr_steps_copy(&unwind->lifted, piece->start - entry->start, &unwind->described,
-                      piece->start, piece->end);
-        left--;
-    }
-}
-
 void jr_unwind_follow(JrUnwind *unwind, const JrChange *change)
 {
     if (change->kind == JR_CHANGE_RETIRED)

@@ -44,9 +44,8 @@ void jr_unwind_withdraw(JrSteps *steps, const JrFrames *frames);
 /* NULL if there is none. Valid until jr_unwind_free. */
 const JrUnwindRule *jr_unwind_find(const JrUnwind *unwind, uint64_t address);
 
-/* To follow a registry, pass on each of its changes, and call jr_unwind_lift before each move. */
+/* To follow a registry, pass on each of its changes. See also jr_tables_prepare_move. */
 void jr_unwind_follow(JrUnwind *unwind, const JrChange *change);
-void jr_unwind_lift(JrUnwind *unwind, const JrRegistry *registry, const JitEntry *entry);
 
 void jr_unwind_unmap(JrUnwind *unwind, uint64_t start, uint64_t end);
 
