@@ -4,6 +4,7 @@
 #define JITREG_CORE_GLUE_H
 
 #include "jitreg/core/pub_core_jit.h"
+#include "jitreg/registry/published.h"
 #include "jitreg/registry/registry.h"
 
 /* ---- options.c ---- */
@@ -31,8 +32,6 @@ void jr_core_note_mapping(Addr start, SizeT size, bool shared);
 
 /* ---- state.c ---- */
 
-/* On Valgrind's heap. It ends the run rather than fail. */
-extern const JrAllocator jr_core_allocator;
 SizeT jr_core_bytes_in_use(void);
 
 /* The process's registry. Look things up in it anywhere, but change it only where translations
@@ -41,6 +40,81 @@ JrRegistry *jr_core_registry(void);
 
 JrRegistryStatus jr_core_add(const JrRegistration *registration);
 JrRegistryStatus jr_core_move(Addr from, Addr to);
+
+/* ---- intake.c ---- */
+
+/* What became of one source's contents, for the closing note. Texts are string constants. */
+typedef struct {
+    ULong bytes;
+    ULong names;
+    ULong rejected;
+    ULong first_position; /* of the first rejection; 0 if it has none */
+    const HChar *first_cause;
+    const HChar *refusal; /* why the source is not being read; or NULL */
+} JrTally;
+
+/* Registers the symbol with the source, owner and lateness in `how`. */
+void jr_tally_symbol(JrTally *tally, const JrSymbol *symbol, JrRegistration how);
+void jr_tally_reject(JrTally *tally, uint64_t position, const HChar *cause);
+
+/* ---- files.c ---- */
+
+/* A bad pattern ends the run with a message. */
+void jr_core_add_given_file(const HChar *pattern);
+
+/* Reads all files to their ends, last lines included. */
+void jr_core_finish_files(void);
+
+typedef struct {
+    Addr data; /* the guest's bytes, or its array of iovecs */
+    SizeT size;
+    Long position; /* negative for the descriptor's own */
+    bool is_vector;
+} JrWrite;
+
+/* What the guest has just done with any of its descriptors. */
+void jr_core_file_opened(Int fd, bool appends);
+void jr_core_file_announced(Int fd);
+void jr_core_file_copied(Int fd, Int copy);
+void jr_core_file_sought(Int fd, Long position);
+void jr_core_file_written(Int fd, const JrWrite *write);
+void jr_core_file_closed(Int fd);
+
+/* ---- gdb_hook.c ---- */
+
+/* Forgets the hooks and lists that were in the range. */
+void jr_core_gdb_unmapped(Addr start, Addr end);
+
+/* ---- gdb_list.c: a list goes by the address of its __jit_debug_descriptor ---- */
+
+void jr_core_gdb_add_list(Addr descriptor);
+
+/* Drops the lists in the range, and withdraws their objects. */
+void jr_core_gdb_drop_lists(Addr start, Addr end);
+
+/* Reads the list whose hook was called, and any other whose descriptor has changed. */
+void jr_core_gdb_read_lists(Addr called);
+
+const JrTally *jr_core_gdb_tally(void);
+
+/* ---- unnamed.c ---- */
+
+/* Of generated code that has run. */
+typedef struct {
+    ULong all;
+    ULong unnamed;
+} JrBlockCounts;
+
+JrBlockCounts jr_core_block_counts(void);
+
+/* What ran unnamed in the range has now been `named`, or else never will be. */
+void jr_core_settle_unnamed(Addr start, Addr end, bool named);
+
+void jr_core_print_late_names(void);
+
+/* ---- closing.c ---- */
+
+void jr_core_print_source_stats(void);
 
 /* ---- translations.c ---- */
 

@@ -77,6 +77,7 @@ void VG_(jit_print_stats)(void)
     VG_(dmsg)("      jit: %'lu addresses in stacks, %'lu past names of them\n",
               (UWord)registry->history.open.count,
               (UWord)(registry->history.all.count - registry->history.open.count));
+    jr_core_print_source_stats();
     for (JitSource source = 0; source < JitSourceCount; source++)
         VG_(dmsg)("      jit: %'llu entries added from %s\n", VG_(jit_source_entries)(source),
                   VG_(jit_source_name)(source));

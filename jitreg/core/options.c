@@ -95,6 +95,8 @@ Bool VG_(jit_process_option)(const HChar *arg)
         option_set_sources(arg, value);
     else if (VG_STR_CLO(arg, "--jit-unwind", value))
         option_set_unwind(arg, value);
+    else if (VG_STR_CLO(arg, "--jit-symbols", value))
+        jr_core_add_given_file(value);
     else if (VG_BOOL_CLO(arg, "--jit", yes))
         option_set_jit(yes);
     else
@@ -112,6 +114,7 @@ void VG_(jit_print_usage)(void)
         "                              from requests,perf-map,jitdump,gdb [all]\n"
         "    --jit-unwind=info|calls   calls also tracks calls, to unwind through code\n"
         "                              that has no unwind data; part of --jit=yes [info]\n"
+        "    --jit-symbols=FILE        also read this perf map or jitdump; may be repeated\n"
         "\n";
     VG_(printf)("%s", usage);
 }

@@ -5,6 +5,7 @@
 
 #include "libvex_ir.h"
 #include "pub_core_basics.h"
+#include "pub_core_debuginfo.h"
 #include "pub_core_execontext.h"
 
 #include "jitreg/calls/notes.h"
@@ -21,7 +22,18 @@ void VG_(jit_print_usage)(void);
 /* Sees every option, so that a later one can override its part of --jit=yes. */
 void VG_(jit_observe_option)(const HChar *arg);
 
+/* Just after the tool's post_clo_init, and just before its fini. */
+void VG_(jit_start)(void);
+void VG_(jit_finish)(void);
+
 /* ---- m_translate.c ---- */
+
+/* A block at `a` is about to be translated. This may discard others. */
+void VG_(jit_before_translation)(ThreadId tid, Addr a);
+
+/* The GDB interface's hook must start a block, and that block needs this preamble. */
+Bool VG_(jit_is_hook)(Addr a);
+Bool VG_(jit_hook_preamble)(void *closure, IRSB *block);
 
 /* Gives the set of extents that need a self-check under --jit=yes, and may raise `*updates`. */
 UInt VG_(jit_guard_block)(const VexGuestExtents *extents, VexRegisterUpdates *updates);
@@ -32,6 +44,9 @@ UInt VG_(jit_guard_block)(const VexGuestExtents *extents, VexRegisterUpdates *up
 void VG_(jit_notify_syscall)(Word number, const UWord *arg, SysRes result);
 
 /* ---- scheduler.c ---- */
+
+/* A block has left with Ijk_Yield. */
+void VG_(jit_notify_yield)(void);
 
 /* True, with `*result` set, if the client request in `arg` needs no further handling. */
 Bool VG_(jit_handle_request)(const UWord *arg, UWord *result);
@@ -45,7 +60,11 @@ Int VG_(jit_blocks_withheld)(Int turn);
  * VG_(di_notify_munmap). `had_code` says whether it may have held translated code. */
 void VG_(jit_notify_unmap)(Addr start, SizeT size, Bool had_code);
 
-/* The same for the top of the data segment, which stays mapped. */
+/* False if the guest can neither read nor run any of the range. Mapping over such a reservation
+ * takes no code away, and names read ahead of time must survive it. */
+Bool VG_(jit_is_in_use)(Addr start, SizeT size);
+
+/* VG_(jit_notify_unmap) for the top of the data segment, which stays mapped. */
 void VG_(jit_notify_shrunk_brk)(Addr start, SizeT size);
 
 /* ---- m_gdbserver/server.c ---- */
@@ -55,6 +74,8 @@ Bool VG_(jit_monitor_command)(const HChar *command);
 void VG_(jit_print_stats)(void);
 
 /* ---- debuginfo.c ---- */
+
+void VG_(jit_notify_new_DebugInfo)(const DebugInfo *di);
 
 /* The registered name of `a` in `ep`, neither demangled nor copied; or NULL. */
 const HChar *VG_(jit_raw_name)(DiEpoch ep, Addr a, PtrdiffT *offset);
@@ -96,6 +117,10 @@ Bool VG_(jit_walk_on)(JitWalk *walk);
 /* Steps from generated code to its caller by the frame pointer. `registers` is a D3UnwindRegs whose
  * pc lies within the calling instruction. Sets `*is_last` if no further step can be trusted. */
 Bool VG_(jit_step_by_record)(void *registers, Addr low, Addr high, Bool *is_last);
+
+/* ---- m_stacktrace.c ---- */
+
+void VG_(jit_notify_printed_frame)(DiEpoch ep, Addr ip);
 
 /* ---- m_execontext.c ---- */
 

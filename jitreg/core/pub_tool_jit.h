@@ -9,6 +9,11 @@
 #include "pub_tool_basics.h"
 #include "pub_tool_execontext.h"
 
+#include "jitreg/base/alloc.h"
+
+/* On Valgrind's heap. It ends the run rather than fail. */
+extern const JrAllocator jr_core_allocator;
+
 typedef enum {
     JitSourceRequests,
     JitSourcePerfMap,
@@ -76,6 +81,11 @@ void VG_(jit_keep_names)(const Addr *ips, UInt n_ips);
  * `a` is `kept`, or a later address of the same translation. Any of the results may be NULL. */
 Bool VG_(jit_get_position)(DiEpoch ep, Addr kept, Addr a, const HChar **filename,
                            const HChar **dirname, UInt *lineno);
+
+/* For tools that name code as they translate it: non-zero if `a` has no name but may get a late
+ * one, which a lookup in today's epoch will then give. The number is the same until the code is
+ * gone. */
+UWord VG_(jit_await_name)(Addr a);
 
 /* Given a context just made from addresses whose names were kept in `ep`, one with those names. */
 ExeContext *VG_(jit_ExeContext_in_epoch)(ExeContext *ec, DiEpoch ep);

@@ -47,6 +47,7 @@ static void state_changed(void *context, const JrChange *change)
     jr_unwind_follow(jr_core_unwind(), change);
     /* Tools name code when they translate it. */
     jr_core_discard(change->start, change->end);
+    jr_core_settle_unnamed(change->start, change->end, change->late);
     if (!state_listener)
         return;
     state_listener(&(JitChange){
@@ -100,6 +101,11 @@ void VG_(jit_notify_unmap)(Addr start, SizeT size, Bool had_code)
     jr_core_calls_unmap(start, start + size, had_code);
     if (!jr_core_enabled() || size == 0)
         return;
+    /* Names that are published by now are for the code that is going. */
+    if (had_code)
+        VG_(jit_poll)();
+    jr_core_gdb_unmapped(start, start + size);
+    jr_core_settle_unnamed(start, start + size, false);
     jr_registry_retire(jr_core_registry(), start, start + size);
     jr_unwind_unmap(jr_core_unwind(), start, start + size);
     if (!had_code)
@@ -107,6 +113,19 @@ void VG_(jit_notify_unmap)(Addr start, SizeT size, Bool had_code)
     jr_core_note_unloads(start, start + size);
     if (state_listener)
         state_listener(&(JitChange){.kind = JitUnmapped, .start = start, .end = start + size});
+}
+
+Bool VG_(jit_is_in_use)(Addr start, SizeT size)
+{
+    for (Addr a = start; a - start < size;) {
+        const NSegment *segment = VG_(am_find_nsegment)(a);
+        if (!segment)
+            return !VG_(am_covered_by_single_free_segment)(a, size - (a - start));
+        if (segment->hasT || segment->hasR || segment->hasX)
+            return True;
+        a = segment->end + 1;
+    }
+    return False;
 }
 
 void VG_(jit_notify_shrunk_brk)(Addr start, SizeT size)
@@ -119,11 +138,6 @@ void VG_(jit_listen)(void (*listener)(const JitChange *change))
 {
     vg_assert(!state_listener);
     state_listener = listener;
-}
-
-void VG_(jit_poll)(void)
-{
-    /* Client requests take effect at once, so they leave nothing to read. */
 }
 
 ULong VG_(jit_source_entries)(JitSource source)

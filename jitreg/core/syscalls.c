@@ -1,9 +1,52 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Picking out the guest's system calls that bear on generated code. */
+/* Picking out the guest's system calls that bear on generated code.
+ *
+ * Reading a file just after each write keeps its names in order with the code that runs. What is
+ * written in any other way is found by VG_(jit_poll). */
 #include "jitreg/core/glue.h"
 
 #include "pub_core_vki.h"
 #include "pub_core_vkiscnums.h"
+
+static void syscall_opened(Int fd, UWord flags)
+{
+    if (flags & (VKI_O_WRONLY | VKI_O_RDWR))
+        jr_core_file_opened(fd, (flags & VKI_O_APPEND) != 0);
+}
+
+static void syscall_mapped(Addr start, const UWord *arg)
+{
+    jr_core_note_mapping(start, arg[1], (arg[3] & VKI_MAP_SHARED) != 0);
+    /* This is how a jitdump is announced to perf. */
+    if ((arg[2] & VKI_PROT_EXEC) && !(arg[3] & VKI_MAP_ANONYMOUS))
+        jr_core_file_announced((Int)arg[4]);
+}
+
+static void syscall_wrote(Word number, const UWord *arg, SizeT size)
+{
+    JrWrite write = {
+        .data = arg[1],
+        .size = size,
+        .position = number == __NR_pwrite64 || number == __NR_pwritev ? (Long)arg[3] : -1,
+        .is_vector = number == __NR_writev || number == __NR_pwritev,
+    };
+    jr_core_file_written((Int)arg[0], &write);
+}
+
+/* The calls that newer architectures do without. */
+static void syscall_notify_legacy(Word number, const UWord *arg, UWord value)
+{
+#if defined(__NR_open)
+    if (number == __NR_open || number == __NR_creat)
+        syscall_opened((Int)value, number == __NR_open ? arg[1] : VKI_O_WRONLY);
+    else if (number == __NR_dup2)
+        jr_core_file_copied((Int)arg[0], (Int)value);
+    else if (number == __NR_rename)
+        VG_(jit_poll)();
+#else
+    (void)number, (void)arg, (void)value;
+#endif
+}
 
 void VG_(jit_notify_syscall)(Word number, const UWord *arg, SysRes result)
 {
@@ -12,12 +55,41 @@ void VG_(jit_notify_syscall)(Word number, const UWord *arg, SysRes result)
     UWord value = sr_Res(result);
     switch (number) {
     case __NR_mmap:
-        jr_core_note_mapping(value, arg[1], (arg[3] & VKI_MAP_SHARED) != 0);
+        syscall_mapped(value, arg);
         break;
     case __NR_mremap:
         jr_core_note_mapping(value, arg[2], jr_core_is_shared(arg[0]));
         break;
-    default:
+    case __NR_openat:
+        syscall_opened((Int)value, arg[2]);
         break;
+    case __NR_write:
+    case __NR_writev:
+    case __NR_pwrite64:
+    case __NR_pwritev:
+        syscall_wrote(number, arg, value);
+        break;
+    case __NR_lseek:
+        jr_core_file_sought((Int)arg[0], (Long)value);
+        break;
+    case __NR_fcntl:
+        if (arg[1] == VKI_F_DUPFD || arg[1] == VKI_F_DUPFD_CLOEXEC)
+            jr_core_file_copied((Int)arg[0], (Int)value);
+        break;
+    case __NR_dup:
+    case __NR_dup3:
+        jr_core_file_copied((Int)arg[0], (Int)value);
+        break;
+    case __NR_close:
+        jr_core_file_closed((Int)arg[0]);
+        break;
+    case __NR_ftruncate:
+    case __NR_truncate:
+    case __NR_renameat:
+    case __NR_renameat2:
+        VG_(jit_poll)();
+        break;
+    default:
+        syscall_notify_legacy(number, arg, value);
     }
 }

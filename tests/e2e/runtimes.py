@@ -1,0 +1,60 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""Prepares a small program for each real runtime, and takes its command line from the manual."""
+
+import fcntl
+import os
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+
+from harness import GUESTS, ROOT, need_program, run
+
+SOURCES = GUESTS / "runtimes"
+CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"), "jitreg", "runtimes")
+FROM_CONDA = {"python3": ("python", "python>=3.13"), "ruby": ("ruby", "ruby>=3.3")}
+COMPILERS = {
+    "lli": ["clang", "-S", "-emit-llvm", "-o", "fib.ll", "fib.c"],
+    "mono": ["mcs", "Fib.cs"],
+    "java": ["javac", "Fib.java"],
+    "erl": ["erlc", "fib.erl"],
+}
+
+
+def documented_commands():
+    """By the runtime's label in docs/runtimes.md: Valgrind's options, and the guest's command."""
+    page = (ROOT / "docs" / "runtimes.md").read_text()
+    commands = {}
+    for label, line in re.findall(r"^\| ([^|]+) \| `valgrind ([^`]+)` \|", page, re.MULTILINE):
+        words = shlex.split(line)
+        count = next(i for i, word in enumerate(words) if not word.startswith("-"))
+        commands[label] = words[:count], words[count:]
+    return commands
+
+
+def from_conda(program):
+    """The program's path in the user's cache, where it is installed first if need be."""
+    name, wanted = FROM_CONDA[program]
+    path = CACHE / name / "bin" / program
+    CACHE.mkdir(parents=True, exist_ok=True)
+    with open(CACHE / "lock", "w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not path.exists():
+            if not shutil.which("micromamba"):
+                pytest.skip(f"{wanted} comes from conda-forge, and micromamba is not installed")
+            run("micromamba", "create", "-y", "-p", CACHE / name, "-c", "conda-forge", wanted,
+                timeout=900)
+    return path
+
+
+def prepare(command):
+    """Puts the programs in the current directory, and gives the command with its full path."""
+    program, *arguments = command
+    path = from_conda(program) if program in FROM_CONDA else need_program(program)
+    shutil.copytree(SOURCES, ".", dirs_exist_ok=True)
+    if program in COMPILERS:
+        need_program(COMPILERS[program][0])
+        run(*COMPILERS[program])
+    return [path, *arguments]

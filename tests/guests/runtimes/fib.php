@@ -1,0 +1,3 @@
+<?php // SPDX-License-Identifier: GPL-2.0-or-later
+function fib($n) { return $n < 2 ? $n : fib($n - 1) + fib($n - 2); }
+echo fib(27), "\n";
