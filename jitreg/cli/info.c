@@ -34,6 +34,7 @@ typedef struct {
     JrMap fibres; /* the stacks, of which each may have served many in turn */
     uint64_t code_changes[JR_CODE_MOVED + 1];
     uint32_t deepest;
+    uint64_t first_start;
 } Counts;
 
 typedef struct {
@@ -68,6 +69,8 @@ static void count_call(void *context, const JrCall *call)
     counts->jit_calls += jit ? jr_call_count(call) : 0;
     if (call->track->fibre && call->depth == 0)
         jr_map_put(&counts->fibres, &jr_heap, call->track->fibre, true);
+    if (!counts->deepest || call->start < counts->first_start)
+        counts->first_start = call->start;
     if (call->depth >= counts->deepest)
         counts->deepest = call->depth + 1;
     JR_COVER(counts->seen, counts->seen_capacity, call->function);
@@ -162,6 +165,8 @@ static void print_counts(const JrReading *reading, const Counts *counts)
         print_line("Samples", jr_count(counts->samples).text);
     else if (has_calls)
         print_share("Calls", counts->calls, counts->jit_calls);
+    if (reading->mode == JR_MODE_RING && counts->deepest)
+        print_line("Calls from", jr_amount(counts->first_start, reading->clock).text);
     print_line("Dropped", jr_trace_info(&reading->trace, "dropped-samples"));
     print_line("Peak memory", counts->resident ? jr_bytes(counts->resident * 1024).text : "");
     if (has_calls) {
@@ -192,7 +197,7 @@ static void print_threads(const JrReading *reading, Thread *threads, size_t coun
     const char *const titles[] = {"TID",
                                   "Kernel's",
                                   ran && !reading->sampled ? "Calls" : NULL,
-                                  ran ? "Ran" : NULL,
+                                  ran ? (reading->sampled ? "Sampled" : "Ran") : NULL,
                                   waits ? "Awaited turn" : NULL,
                                   waits ? "In system calls" : NULL,
                                   "Name"};

@@ -109,6 +109,10 @@ static const struct {
     {"open", 2, -1},
     {"close", 3, 57},
     {"poll", 7, -1},
+    {"mmap", 9, 222},
+    {"mprotect", 10, 226},
+    {"munmap", 11, 215},
+    {"brk", 12, 214},
     {"ioctl", 16, 29},
     {"pread64", 17, 67},
     {"pwrite64", 18, 68},
@@ -125,6 +129,10 @@ static const struct {
     {"recvfrom", 45, 207},
     {"sendmsg", 46, 211},
     {"recvmsg", 47, 212},
+    {"clone", 56, 220},
+    {"fork", 57, -1},
+    {"vfork", 58, -1},
+    {"execve", 59, 221},
     {"wait4", 61, 260},
     {"fcntl", 72, 25},
     {"flock", 73, 32},
@@ -143,6 +151,9 @@ static const struct {
     {"ppoll", 271, 73},
     {"epoll_pwait", 281, 22},
     {"accept4", 288, 242},
+    {"io_uring_enter", 426, 426},
+    {"clone3", 435, 435},
+    {"epoll_pwait2", 441, 441},
 };
 
 JrFigure jr_wait_name(const JrTrace *trace, const JrEvent *event)

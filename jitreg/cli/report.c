@@ -215,7 +215,8 @@ const JrCommand jr_report_command = {
     .arguments = "[OPTIONS] [TRACE...]",
     .summary = "Calls, self and total by function",
     .details = "Self is spent in the function itself. Total adds what it calls, and counts\n"
-               "recursion once. Neither includes waiting. Several traces are added up.\n\n"
+               "recursion once. Neither includes waiting, except in samples of real time.\n"
+               "Several traces are added up.\n\n"
                "Formats: text|csv|json [text]\n"
                "Groups: " GROUPS " [function]\n"
                "Sort keys: " SORT_KEYS " [self]\n\n"
