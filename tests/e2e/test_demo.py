@@ -45,6 +45,13 @@ def test_errors(source, message):
     assert message in minijit(source, status=1).stderr
 
 
+def test_lines():
+    Path("p.mini").write_text("fn g(i) =\n  data[i]\n\nfn h() = 0 fn f() = 1 +\n  g(4)\n  + 2\n")
+    shown = valgrind("-q", MINIJIT, "p.mini").stderr
+    assert re.findall(r"\w+ \(p.mini:\d+\)", shown) == ["g (p.mini:2)", "f (p.mini:5)"]
+    assert "Warning" not in shown
+
+
 def test_call_counts():
     valgrind(MINIJIT, EXAMPLES / "minijit" / "sample.mini", tool="jitreg")
     functions = json.loads(jitreg("report", "--format=json").stdout)["functions"]

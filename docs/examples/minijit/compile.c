@@ -24,10 +24,21 @@ static _Noreturn void fail(const Parser *p, const char *problem, const char *sub
     exit(EXIT_FAILURE);
 }
 
+static void begin_line(Parser *p, int number)
+{
+    if (p->program->line_count == MAX_LINES)
+        fail(p, "too many lines at", p->token);
+    p->program->lines[p->program->line_count++] = (Line){p->code->size, number};
+}
+
+/* Code is charged to the line of the last token that was taken. */
 static void advance(Parser *p)
 {
+    const Program *program = p->program;
     size_t length = 0;
 
+    if (program->line_count == 0 || program->lines[program->line_count - 1].number != p->line)
+        begin_line(p, p->line);
     while (*p->rest == '#' || isspace((unsigned char)*p->rest)) {
         p->line += *p->rest == '\n';
         p->rest += *p->rest == '#' ? strcspn(p->rest, "\n") : 1;
@@ -176,6 +187,8 @@ static void expression(Parser *p)
 
 static void function(Parser *p)
 {
+    int line = p->line;
+
     expect(p, "fn");
     if (p->program->function_count == MAX_FUNCTIONS)
         fail(p, "too many functions at", p->token);
@@ -194,6 +207,7 @@ static void function(Parser *p)
 
     f->parameters = p->parameter_count;
     f->start = p->code->size;
+    begin_line(p, line);
     emit_prologue(p->code);
     expression(p);
     emit_return(p->code);

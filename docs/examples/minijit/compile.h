@@ -18,6 +18,7 @@ enum {
     MAX_NAME = 64,
     MAX_PARAMETERS = 16,
     MAX_FUNCTIONS = 256,
+    MAX_LINES = 1 << 16,
     MAX_NESTING = 200
 };
 
@@ -27,11 +28,19 @@ typedef struct {
     size_t start, end; /* Offsets into the code; `end` is exclusive. */
 } Function;
 
+/* The code from `start` to the next Line's came from this line of the source. */
+typedef struct {
+    size_t start;
+    int number;
+} Line;
+
 typedef struct {
     Code code;
     const int64_t *data; /* What the language calls data[]. No index is checked. */
     Function functions[MAX_FUNCTIONS];
     int function_count;
+    Line lines[MAX_LINES];
+    int line_count;
 } Program;
 
 /* Adds the functions of `source` to `program`. On an error, prints FILE:LINE and exits. */

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* minijit FILE: compiles a program to machine code, runs its last function and prints the result.
- * All that a JIT must do for Valgrind is in name_functions, forget_functions and run. */
+ * All that a JIT must do for Valgrind is in name_functions, give_lines, forget_functions and
+ * run. Its code keeps a frame pointer, so it needs no unwind data. */
 #include <err.h>
 #include <inttypes.h>
 #include <stdio.h>
@@ -24,6 +25,18 @@ static void name_functions(const Program *program)
         const Function *f = &program->functions[i];
         VALGRIND_JIT_REGISTER_MAP(f->name, program->code.bytes + f->start,
                                   program->code.bytes + f->end);
+    }
+}
+
+/* Optional, and after the names: each range must lie in one function. */
+static void give_lines(const Program *program, const char *file)
+{
+    for (int i = 0; i < program->line_count; i++) {
+        const Line *line = &program->lines[i];
+        size_t end = i + 1 < program->line_count ? line[1].start : program->code.size;
+        if (line->start < end)
+            VALGRIND_JIT_REGISTER_LINE(program->code.bytes + line->start, program->code.bytes + end,
+                                       file, line->number);
     }
 }
 
@@ -65,7 +78,7 @@ static const char *read_source(const char *path)
 
 int main(int argc, char **argv)
 {
-    static Program program = {.code.capacity = CODE_CAPACITY};
+    static Program program;
 
     if (argc != 2)
         errx(2, "usage: minijit FILE");
@@ -79,6 +92,7 @@ int main(int argc, char **argv)
         data[i] = i + 2;
     program.data = data;
     program.code.bytes = (unsigned char *)code;
+    program.code.capacity = CODE_CAPACITY;
 
     compile(&program, argv[1], read_source(argv[1]));
     if (program.function_count == 0 || program.functions[program.function_count - 1].parameters)
@@ -88,6 +102,7 @@ int main(int argc, char **argv)
     __builtin___clear_cache(code, code + program.code.size);
 
     name_functions(&program);
+    give_lines(&program, argv[1]);
     printf("%" PRId64 "\n", run(code + program.functions[program.function_count - 1].start));
     forget_functions(&program);
 
