@@ -9,6 +9,7 @@
 
 #include "pub_core_libcfile.h"
 
+#include "jitreg/debug/records.h"
 #include "jitreg/registry/jitdump.h"
 #include "jitreg/registry/perf_map.h"
 
@@ -41,6 +42,7 @@ typedef struct JrFollower {
     JrPerfMap map;
     JrPerfMap own_lines; /* once forked: a map's lines, taken from this process's own writes */
     JrJitdump dump;
+    JrRecords records;
 } JrFollower;
 
 /* ---- follow.c: the file. All of these may discard translations. ---- */
@@ -72,6 +74,19 @@ void jr_intake_pause(JrFollower *file);
 
 /* No more will come. */
 void jr_intake_finish(JrFollower *file);
+
+/* ---- intake_tables.c: a jitdump's lines and unwind data ---- */
+
+/* For a JrSymbolSink whose context is the follower. */
+void jr_intake_lines(void *context, JrCursor body);
+void jr_intake_unwind(void *context, JrCursor body);
+
+/* Has `add` register a load record, and gives it the tables that wait for it. If `add` is NULL, the
+ * code is another process's and they are dropped. */
+void jr_intake_load(JrFollower *file, const JrSymbol *symbol,
+                    void (*add)(JrFollower *file, const JrSymbol *symbol));
+
+void jr_intake_drop_records(JrFollower *file);
 
 /* ---- files.c ---- */
 

@@ -5,6 +5,7 @@
 #include "pub_core_vki.h"
 
 #include "pub_core_aspacemgr.h"
+#include "pub_core_threadstate.h"
 
 #include "jitreg/base/bytes.h"
 
@@ -75,8 +76,15 @@ static const HChar *guest_frames_copy(GuestFrames *guest, JrMachine machine, Add
     return NULL;
 }
 
-static const HChar *guest_frames_copy_list(GuestFrames *guest, JrMachine machine, Addr start)
+/* Copies what the running thread's first argument points to. */
+static const HChar *guest_frames_copy_list(GuestFrames *guest, JrMachine machine)
 {
+    const VexGuestArchState *state = &VG_(get_ThreadState)(VG_(get_running_tid)())->arch.vex;
+#ifdef VGA_arm64
+    Addr start = state->guest_X0;
+#else
+    Addr start = state->guest_RDI;
+#endif
     SizeT size = 0;
     guest->copy = NULL;
     return guest_frames_measure(start, &size) ? guest_frames_copy(guest, machine, start, size)
@@ -99,22 +107,22 @@ const HChar *jr_core_register_unwind(Addr start, SizeT size)
     return cause;
 }
 
-void jr_core_announce_frames(Addr start)
+void jr_core_announce_frames(void)
 {
     JrTables tables = jr_core_tables("__register_frame");
     GuestFrames guest;
-    const HChar *cause = guest_frames_copy_list(&guest, tables.machine, start);
+    const HChar *cause = guest_frames_copy_list(&guest, tables.machine);
     jr_tables_report(&tables, guest_frames_part, (JrProblem){cause, 0});
     if (!cause)
         jr_tables_add_frames(&tables, guest_frames_part, &tables.unwind->announced, &guest.frames);
     jr_free(&jr_core_allocator, guest.copy);
 }
 
-void jr_core_withdraw_frames(Addr start)
+void jr_core_withdraw_frames(void)
 {
     JrTables tables = jr_core_tables("__deregister_frame");
     GuestFrames guest;
-    if (!guest_frames_copy_list(&guest, tables.machine, start))
+    if (!guest_frames_copy_list(&guest, tables.machine))
         jr_unwind_withdraw(&tables.unwind->announced, &guest.frames);
     jr_free(&jr_core_allocator, guest.copy);
 }

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Noticing calls of __jit_debug_register_code, where GDB would put a breakpoint.
+/* Noticing calls of __jit_debug_register_code, where GDB would put a breakpoint; and in the
+ * same way, those of __register_frame and __deregister_frame.
  *
  * The hook always starts a block of its own, which first leaves for the scheduler: reading the list
  * discards translations, and that cannot be done from within one. */
@@ -12,6 +13,13 @@
 #include "pub_core_tooliface.h"
 
 #include "jitreg/base/bytes.h"
+#include "jitreg/core/tables.h"
+
+/* In `hook_objects`, in place of a descriptor. */
+enum {
+    HOOK_REGISTER_FRAME = 2,
+    HOOK_DEREGISTER_FRAME = 3
+};
 
 static JrMap hook_objects;   /* each hook's address, to the descriptor in its object or else 1 */
 static JrMap hook_returning; /* threads that have been to the scheduler, and may now pass */
@@ -31,7 +39,7 @@ void VG_(jit_notify_new_DebugInfo)(const DebugInfo *di)
 {
     Addr hook = 0;
     Addr descriptor = 0;
-    Int count = jr_core_source_enabled(JR_SOURCE_GDB) ? VG_(DebugInfo_syms_howmany)(di) : 0;
+    Int count = jr_core_enabled() ? VG_(DebugInfo_syms_howmany)(di) : 0;
     for (Int i = 0; i < count; i++) {
         SymAVMAs where;
         const HChar *name = NULL;
@@ -41,7 +49,13 @@ void VG_(jit_notify_new_DebugInfo)(const DebugInfo *di)
         if (hook_is_named(is_text ? "__jit_debug_register_code" : "__jit_debug_descriptor", name,
                           aliases))
             *(is_text ? &hook : &descriptor) = where.main;
+        else if (is_text && hook_is_named("__register_frame", name, aliases))
+            jr_map_put(&hook_objects, &jr_core_allocator, where.main, HOOK_REGISTER_FRAME);
+        else if (is_text && hook_is_named("__deregister_frame", name, aliases))
+            jr_map_put(&hook_objects, &jr_core_allocator, where.main, HOOK_DEREGISTER_FRAME);
     }
+    if (!jr_core_source_enabled(JR_SOURCE_GDB))
+        return;
     if (descriptor)
         jr_core_gdb_add_list(descriptor);
     if (hook)
@@ -89,7 +103,12 @@ Bool VG_(jit_hook_preamble)(void *closure, IRSB *block)
 
 void VG_(jit_notify_yield)(void)
 {
-    if (hook_called)
-        jr_core_gdb_read_lists(jr_map_get(&hook_objects, hook_called));
+    Addr kind = hook_called ? jr_map_get(&hook_objects, hook_called) : 0;
+    if (kind == HOOK_REGISTER_FRAME)
+        jr_core_announce_frames();
+    else if (kind == HOOK_DEREGISTER_FRAME)
+        jr_core_withdraw_frames();
+    else if (hook_called)
+        jr_core_gdb_read_lists(kind);
     hook_called = 0;
 }

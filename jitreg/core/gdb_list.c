@@ -8,7 +8,8 @@
 #include "pub_core_libcbase.h"
 
 #include "jitreg/base/bytes.h"
-#include "jitreg/registry/elf.h"
+#include "jitreg/core/tables.h"
+#include "jitreg/debug/object.h"
 
 enum {
     GDB_VERSION = 1,
@@ -84,6 +85,8 @@ static void gdb_parse(GdbObject *object, const UChar *bytes)
     }
     jr_elf_symbols(&elf,
                    &(JrSymbolSink){.symbol = gdb_symbol, .reject = gdb_reject, .context = object});
+    JrTables tables = jr_core_tables("an object for GDB");
+    jr_object_read_tables(&tables, &elf, object->owner);
 }
 
 static void gdb_load(GdbObject *object)

@@ -41,6 +41,10 @@ JrRegistry *jr_core_registry(void);
 JrRegistryStatus jr_core_add(const JrRegistration *registration);
 JrRegistryStatus jr_core_move(Addr from, Addr to);
 
+/* Between these, one entry may be added and given its lines before the tool hears of it. */
+void jr_core_hold_addition(void);
+void jr_core_announce_addition(void);
+
 /* ---- intake.c ---- */
 
 /* What became of one source's contents, for the closing note. Texts are string constants. */

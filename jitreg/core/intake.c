@@ -45,7 +45,10 @@ static bool intake_concerns_us(const JrFollower *file, uint32_t pid, Addr addres
 
 static void intake_symbol(void *file, const JrSymbol *symbol)
 {
-    if (intake_concerns_us(file, symbol->pid, symbol->start))
+    bool is_ours = intake_concerns_us(file, symbol->pid, symbol->start);
+    if (((JrFollower *)file)->source == JR_SOURCE_JITDUMP)
+        jr_intake_load(file, symbol, is_ours ? intake_add : NULL);
+    else if (is_ours)
         intake_add(file, symbol);
 }
 
@@ -82,6 +85,8 @@ static JrSymbolSink intake_sink(JrFollower *file)
         .symbol = intake_symbol,
         .reject = intake_is_split(file) ? intake_ignore : intake_reject,
         .move = intake_move,
+        .lines = jr_intake_lines,
+        .unwind = jr_intake_unwind,
         .context = file,
     };
 }
@@ -119,6 +124,7 @@ void jr_intake_restart(JrFollower *file)
     file->map.lines = file->map.held = 0;
     file->own_lines.lines = file->own_lines.held = 0;
     jr_jitdump_free(&file->dump);
+    jr_intake_drop_records(file);
     if (file->pattern)
         file->source = JR_SOURCE_COUNT;
 }

@@ -15,6 +15,8 @@ STATIC_ASSERT((int)JitSourceGdb == JR_SOURCE_GDB);
 
 static void (*state_listener)(const JitChange *change);
 static SizeT state_bytes;
+static bool state_is_holding;
+static JrChange state_held;
 
 static void *state_allocate(void *context, size_t size)
 {
@@ -38,16 +40,11 @@ SizeT jr_core_bytes_in_use(void)
 
 const JrAllocator jr_core_allocator = {state_allocate, state_release, NULL};
 
-static void state_changed(void *context, const JrChange *change)
+static void state_tell_tool(const JrChange *change)
 {
     static const JitChangeKind kinds[] = {[JR_CHANGE_ADDED] = JitAdded,
                                           [JR_CHANGE_MOVED] = JitMoved,
                                           [JR_CHANGE_RETIRED] = JitRetired};
-    (void)context;
-    jr_unwind_follow(jr_core_unwind(), change);
-    /* Tools name code when they translate it. */
-    jr_core_discard(change->start, change->end);
-    jr_core_settle_unnamed(change->start, change->end, change->late);
     if (!state_listener)
         return;
     state_listener(&(JitChange){
@@ -59,6 +56,32 @@ static void state_changed(void *context, const JrChange *change)
         .source = (JitSource)change->entry->source,
         .late = change->late,
     });
+}
+
+static void state_changed(void *context, const JrChange *change)
+{
+    (void)context;
+    jr_unwind_follow(jr_core_unwind(), change);
+    /* Tools name code when they translate it. */
+    jr_core_discard(change->start, change->end);
+    jr_core_settle_unnamed(change->start, change->end, change->late);
+    if (state_is_holding && change->kind == JR_CHANGE_ADDED)
+        state_held = *change;
+    else
+        state_tell_tool(change);
+}
+
+void jr_core_hold_addition(void)
+{
+    state_is_holding = true;
+    state_held.entry = NULL;
+}
+
+void jr_core_announce_addition(void)
+{
+    state_is_holding = false;
+    if (state_held.entry)
+        state_tell_tool(&state_held);
 }
 
 static void state_release_lines(void *context, JrAttachmentKind kind, void *data)

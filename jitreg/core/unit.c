@@ -56,6 +56,7 @@
 #include "jitreg/core/generated.c"
 #include "jitreg/core/guest.c"
 #include "jitreg/core/intake.c"
+#include "jitreg/core/intake_tables.c"
 #include "jitreg/core/monitor.c"
 #include "jitreg/core/options.c"
 #include "jitreg/core/requests.c"

@@ -58,6 +58,13 @@ class Payload:
         lines = map(int, re.findall(r":(\d+)", places))
         return list(zip(starts, [*starts[1:], self.ranges[name][1]], lines))
 
+    def records(self):
+        """The address and size of each record in .eh_frame."""
+        at = self.frames
+        while length := int.from_bytes(self.image[at - BASE:][:4], "little"):
+            yield at, length + 4
+            at += length + 4
+
     def load(self, shift=0):
         return ["load", BASE + shift, "payload.bin"]
 
@@ -101,3 +108,18 @@ def function_names(stack):
 
 def is_whole(stack):
     return function_names(stack)[2:] == HOST
+
+
+def cost_by_line(profile):
+    """{(file, function, line): instructions}, from either profiler's uncompressed output."""
+    costs, file, function, is_call = {}, None, None, False
+    for text in Path(profile).read_text().splitlines():
+        if text[:3] in ("fl=", "fi=", "fe="):
+            file = Path(text[3:]).name
+        elif text.startswith("fn="):
+            function = text[3:]
+        elif text[:1].isdigit() and not is_call:
+            line, cost = map(int, text.split()[:2])
+            costs[file, function, line] = costs.get((file, function, line), 0) + cost
+        is_call = text.startswith("calls=")
+    return costs

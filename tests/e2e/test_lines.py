@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 import pytest
 
 from harness import BIN, jitreg, run
-from payload import ELSEWHERE, LINES, SOURCE, Payload, line_of, play, traces
+from payload import ELSEWHERE, LINES, SOURCE, Payload, cost_by_line, line_of, play, traces
 
 LEAKS = ("-q", "--leak-check=full")
 
@@ -80,21 +80,6 @@ def test_src_suppression_sees_the_lines_of_its_stack(code, place, hidden):
     result = play(*code.described(), "leak", code.outer, *code.names("new_"),
                   *code.lines("other.js", 100), options=[*LEAKS, "--suppressions=s.supp"])
     assert ("definitely lost" not in result.stderr) == hidden
-
-
-def cost_by_line(profile):
-    """{(file, function, line): instructions}, from either profiler's uncompressed output."""
-    costs, file, function, is_call = {}, None, None, False
-    for text in Path(profile).read_text().splitlines():
-        if text[:3] in ("fl=", "fi=", "fe="):
-            file = Path(text[3:]).name
-        elif text.startswith("fn="):
-            function = text[3:]
-        elif text[:1].isdigit() and not is_call:
-            line, cost = map(int, text.split()[:2])
-            costs[file, function, line] = costs.get((file, function, line), 0) + cost
-        is_call = text.startswith("calls=")
-    return costs
 
 
 @pytest.mark.parametrize("tool, options", [

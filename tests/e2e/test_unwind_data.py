@@ -3,7 +3,6 @@
 
 import re
 import resource
-import struct
 from pathlib import Path
 
 import pytest
@@ -69,16 +68,8 @@ def test_it_goes_with_its_code(code, how):
     assert wholeness(play(*code.described(), *go, *ending, *go)) == [True, False]
 
 
-def records(code):
-    """The address and size of each record in the payload's .eh_frame."""
-    at = code.frames
-    while length := struct.unpack_from("<I", code.image, at - BASE)[0]:
-        yield at, length + 4
-        at += length + 4
-
-
 def test_one_fde_at_a_time(code):
-    _, *fdes = records(code)
+    _, *fdes = code.records()
     result = play(*code.load(), *(word for fde in fdes for word in ("unwind", *fde)), "trace",
                   code.outer)
     assert result.stdout == "11" and wholeness(result) == [True]
@@ -91,7 +82,7 @@ def test_one_fde_at_a_time(code):
     (17, b"\x0b", "a state is restored that was never remembered"),
 ])
 def test_a_fault_in_the_last_record_refuses_them_all(code, offset, patch, cause):
-    at = list(records(code))[-1][0] + offset
+    at = list(code.records())[-1][0] + offset
     Path("patch").write_bytes(patch)
     result = play(*code.load(), "load", at, "patch", *code.names(), *code.unwind(), "trace",
                   code.outer)
