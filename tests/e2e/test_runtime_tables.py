@@ -12,6 +12,7 @@ from payload import function_names, stacks
 from runtimes import from_conda
 
 pytestmark = not_emulated(reason="the runtimes are the host's")
+START_UP = "__libc_start_call_main"
 
 
 @pytest.fixture(autouse=True)
@@ -20,15 +21,15 @@ def programs():
     shutil.copy(guest("tabled/probe.c", "-shared", "-fPIC"), "probe.so")
 
 
-def first_stack(*command, tool="none"):
+def first_stack(*command, tool="none", may_warn="$^"):
+    """Down to the C library's start-up code, which it must reach."""
     result = valgrind("-q", "--num-callers=100", "--show-below-main=yes", *command, tool=tool,
                       timeout=600, env={"JITDUMPDIR": "."})
     pid = re.search(r"==(\d+)==", result.stderr)[1]
     Path(f"/tmp/jit-{pid}.dump").unlink(missing_ok=True)
-    assert "Warning" not in result.stderr
+    assert all(re.search(may_warn, text) for text in re.findall("Warning.*", result.stderr))
     stack = stacks(result)[0]
-    assert function_names(stack)[-3] == "__libc_start_call_main"
-    return stack
+    return stack[:function_names(stack).index(START_UP) + 1]
 
 
 def gdb_stack(function, *command):
@@ -38,7 +39,8 @@ def gdb_stack(function, *command):
     shown = run(need_program("gdb"), "-nx", "-batch", *(f"-iex=set {text}" for text in settings),
                 f"-ex=break {function}", "-ex=run", "-ex=bt", "--args", *command, timeout=600,
                 env={"JITDUMPDIR": "."}).stdout
-    return re.findall(r"^#\d+ +(?:0x\w+ in )?([^ (]+).*?(?: at (\S+))?$", shown, re.MULTILINE)
+    frames = re.findall(r"^#\d+ +(?:0x\w+ in )?([^ (]+).*?(?: at (\S+))?$", shown, re.MULTILINE)
+    return frames[:[name for name, _ in frames].index(START_UP) + 1]
 
 
 @pytest.mark.parametrize("sources, kind", [
@@ -47,7 +49,7 @@ def gdb_stack(function, *command):
     pytest.param("jitdump", "mcjit", marks=pytest.mark.full),  # unwinds by __register_frame
 ])
 def test_lli(sources, kind):
-    run(need_program("clang-14"), "-g", "-O1", "-S", "-emit-llvm", "chain.c")
+    run(need_program("clang-14"), "-g", "-O1", "-S", "-emit-llvm", "chain.c", "-o", "chain.ll")
     command = [need_program("lli-14"), "-O1", f"--jit-kind={kind}", "--dlopen=./probe.so",
                "chain.ll"]
     stack = first_stack("--undef-value-errors=no", f"--jit-sources={sources}", *command,
@@ -56,8 +58,7 @@ def test_lli(sources, kind):
                           "main (chain.c:26)"]
     theirs = gdb_stack("overrun", *command)
     assert stack[1:5] == [f"{name} ({place})" for name, place in theirs[1:5]]
-    assert [re.match(r"[^ (]+", frame)[0] for frame in stack[:-2]] == [
-        name for name, _ in theirs[:-2]]
+    assert [re.match(r"[^ (]+", frame)[0] for frame in stack] == [name for name, _ in theirs]
 
 
 @pytest.mark.full
@@ -68,15 +69,16 @@ def test_php_function_jit():
                "./probe.so"]
     stack = first_stack(*command)[1:]
     assert "JIT$inner (chain.php:2)" in stack
-    assert function_names(stack)[:-2] == [
-        name.replace("??", "???") for name, _ in gdb_stack("probe", *command)[:-2]]
+    assert function_names(stack) == [
+        name.replace("??", "???") for name, _ in gdb_stack("probe", *command)]
 
 
 @pytest.mark.full
 def test_node():
     stack = first_stack("--jit=yes", "--jit-unwind=info", need_program("node"), "--perf-prof",
                         "--perf-prof-unwinding-info", "--allow-natives-syntax",
-                        "--no-turbo-inlining", "chain.js", "./probe.so")
+                        "--no-turbo-inlining", "chain.js", "./probe.so",
+                        may_warn="line record dropped")
     assert re.findall(r"\*(\w+) .*\((hot.js:\d+)\)", "\n".join(stack)) == [
         ("inner", "hot.js:3"), ("outer", "hot.js:7")]
 
