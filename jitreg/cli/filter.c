@@ -161,14 +161,15 @@ static void on_event(void *context, const JrEvent *event)
         stack->pause_state = NO_PAUSE;
     } else if (kind == JR_EVENT_START || kind == JR_EVENT_STOP || kind == JR_EVENT_GAP) {
         tell(filter, stack, *event);
-    } else if (!is_open(filter, stack)) {
-        return;
     } else if (kind == JR_EVENT_WAIT || kind == JR_EVENT_SUSPEND) {
+        /* Like its running, the waiting of a call that is left out is its caller's. */
+        if (!stack->depth && !is_open(filter, stack))
+            return;
         stack->pause = *event;
         if (!filter->min_duration)
             tell(filter, stack, *event);
         stack->pause_state = filter->min_duration ? PAUSE_HELD : PAUSE_SHOWN;
-    } else if (!filter->min_duration || kind == JR_EVENT_MARK) {
+    } else if (is_open(filter, stack) && (!filter->min_duration || kind == JR_EVENT_MARK)) {
         tell(filter, stack, *event);
     }
 }

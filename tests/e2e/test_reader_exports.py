@@ -43,8 +43,9 @@ def test_a_whole_run(kind, clock):
     check(kind)
 
 
-@pytest.mark.parametrize("filters", ["-F main -F nap", "-F main -D 3 -N fib", "--tid=2 -F nap",
-                                     "--jit-only", "-F fib -t 200"])
+@pytest.mark.parametrize("filters", ["-F main -F nap", "-F main -D 3 -N fib -N *join*",
+                                     "--tid=2 -F nap", "-F nap -N usleep", "--jit-only",
+                                     "-F fib -t 200"])
 @pytest.mark.parametrize("kind", READERS)
 def test_filters(kind, filters):
     subject(n=8)

@@ -161,6 +161,7 @@ static void print_heading(const Graph *graph, uint32_t height)
     printf("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%" PRIu32 "\" "
            "viewBox=\"0 0 %d %" PRIu32 "\" font-family=\"sans-serif\" font-size=\"12\">\n"
+           "<style>#frames rect:not(:last-child) { stroke: white }</style>\n" /* if labelled */
            "<rect width=\"100%%\" height=\"100%%\" fill=\"white\"/>\n"
            "<text x=\"%d\" y=\"22\" font-size=\"16\" font-weight=\"bold\">",
            WIDTH, height, WIDTH, height, MARGIN);
