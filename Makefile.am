@@ -27,6 +27,7 @@ pure_sources = $(base_sources) $(registry_sources) $(calls_sources) $(debug_sour
 
 include .scripts/valgrind.mk
 include jitreg/core/local.mk
+include jitreg/suppressions/local.mk
 include jitreg/tool/local.mk
 include jitreg/cli/local.mk
 include tests/unit/local.mk

@@ -30,6 +30,18 @@ void jr_calls_returned(JrNotes *notes, uint64_t sp, uint64_t pc)
         jr_notes_put(notes, &(JrNote){.kind = JR_NOTE_PAST, .slot = sp - notes->link_size});
 }
 
+static bool calls_is_abandoned(const JrNote *note, uint64_t sp, uint64_t lr)
+{
+    return note->kind == JR_NOTE_CALL && note->slot == sp && note->return_address != lr;
+}
+
+void jr_calls_settle(JrNotes *notes, uint64_t sp, uint64_t lr)
+{
+    JrNote note;
+    if (jr_notes_find(notes, sp, sp + 1, &note) && calls_is_abandoned(&note, sp, lr))
+        jr_notes_put(notes, &(JrNote){.kind = JR_NOTE_PAST, .slot = sp});
+}
+
 void jr_calls_jumped(JrNotes *notes, const JrMemory *memory, const JrRegisters *from,
                      const JrRegisters *caller, bool is_shown)
 {
@@ -142,7 +154,8 @@ bool jr_calls_step(JrNotes *notes, const JrMemory *memory, JrRegisters *frame, u
         if (!jr_notes_find(notes, low, limit, &note))
             return false;
         low = note.slot + 1;
-    } while (!calls_holds(notes, memory, &note, frame->fp));
+    } while (!calls_holds(notes, memory, &note, frame->fp) ||
+             (!notes->link_size && calls_is_abandoned(&note, frame->sp, frame->lr)));
 
     if (note.kind == JR_NOTE_RECORD)
         calls_find_call_of(notes, memory, &note, limit);

@@ -28,6 +28,10 @@ bool jr_calls_resumes(JrNotes *notes, uint64_t sp, uint64_t target);
 /* With a link register: control is back at `pc`, so a call that was to return there has ended. */
 void jr_calls_returned(JrNotes *notes, uint64_t sp, uint64_t pc);
 
+/* With a link register: code that holds `lr` in it and `sp` is no callee of a call noted there with
+ * another return address. An exception has ended that call. */
+void jr_calls_settle(JrNotes *notes, uint64_t sp, uint64_t lr);
+
 /* A frame record that holds these two values was built at `address`. */
 void jr_calls_recorded(JrNotes *notes, uint64_t address, uint64_t fp, uint64_t return_address);
 

@@ -66,6 +66,7 @@ extern const JrMemory jr_core_memory;
 void jr_core_on_call(Addr sp, Addr return_address, Addr fp);
 void jr_core_on_return(Addr sp, Addr pc);
 void jr_core_on_room(Addr sp, Addr old_sp);
+void jr_core_on_room_with_link(Addr sp, Addr old_sp, Addr lr);
 void jr_core_on_record(Addr address, Addr fp);
 void jr_core_on_pivot(Addr old_sp, Addr sp);
 

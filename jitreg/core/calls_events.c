@@ -52,6 +52,12 @@ void jr_core_on_room(Addr sp, Addr old_sp)
         jr_calls_pivoted(&jr_core_notes, old_sp, sp);
 }
 
+void jr_core_on_room_with_link(Addr sp, Addr old_sp, Addr lr)
+{
+    jr_calls_settle(&jr_core_notes, old_sp, lr);
+    jr_core_on_room(sp, old_sp);
+}
+
 static __attribute__((noinline)) void events_put_record(Addr address, Addr fp)
 {
     uint64_t return_address = 0;
@@ -102,13 +108,8 @@ void jr_core_on_plain_jump(Addr target, Addr sp, Addr pc, Addr fp, Addr lr)
 
 void jr_core_on_plain_pivot(Addr target, Addr sp, Addr old_sp)
 {
-    if (jr_core_code_of_target(target) == CODE_PLAIN)
-        return;
-    /* An exception lands elsewhere than its frame's call would have returned. */
-    JrNote note;
-    if (!CALLS_LINK_SIZE && jr_notes_find(&jr_core_notes, sp, sp + 1, &note))
-        jr_calls_returned(&jr_core_notes, sp, note.return_address);
-    jr_calls_pivoted(&jr_core_notes, old_sp, sp);
+    if (jr_core_code_of_target(target) != CODE_PLAIN)
+        jr_calls_pivoted(&jr_core_notes, old_sp, sp);
 }
 
 /* setcontext and retpolines enter functions so, with a return address on top of the stack. */

@@ -63,6 +63,15 @@ static bool track_stores_to(const IRSB *in, Int i, const IRExpr *address)
     return false;
 }
 
+static void track_wipe(Track *track, IRExpr *sp, IRExpr *top)
+{
+    if (CALLS_LINK_SIZE)
+        TRACK_HELPER(track, jr_core_on_room, NULL, mkIRExprVec_2(sp, top));
+    else
+        TRACK_HELPER(track, jr_core_on_room_with_link, NULL,
+                     mkIRExprVec_3(sp, top, track_get(track, CALLS_LR)));
+}
+
 /* Tracked code lowers the stack pointer to `sp` in statement `i`, by `room` bytes. */
 static void track_make_room(Track *track, const IRSB *in, Int i, IRExpr *sp, Long room)
 {
@@ -70,7 +79,7 @@ static void track_make_room(Track *track, const IRSB *in, Int i, IRExpr *sp, Lon
     jr_core_report_pivot(track, top);
     bool is_push = room == CALLS_LINK_SIZE && track_stores_to(in, i, sp);
     if (!is_push)
-        TRACK_HELPER(track, jr_core_on_room, NULL, mkIRExprVec_2(sp, top));
+        track_wipe(track, sp, top);
 }
 
 static void track_set_sp(Track *track, const IRSB *in, Int i, IRExpr *sp)
@@ -81,7 +90,7 @@ static void track_set_sp(Track *track, const IRSB *in, Int i, IRExpr *sp)
         room = VG_MAX(room, (Long)((Addr)track->sp.offset - (Addr)value.offset));
     } else if (value.from == FROM_SP_LOWERED && !track->is_plain) {
         jr_core_report_pivot(track, NULL);
-        TRACK_HELPER(track, jr_core_on_room, NULL, mkIRExprVec_2(sp, track_get(track, CALLS_SP)));
+        track_wipe(track, sp, track_get(track, CALLS_SP));
     } else if (!track->sp_before_pivot && (value.from == FROM_UNKNOWN || !track->is_plain)) {
         track->sp_before_pivot = track_get(track, CALLS_SP);
     }

@@ -24,6 +24,7 @@ core_sources += jitreg/core/intake.c
 core_sources += jitreg/core/intake_tables.c
 core_sources += jitreg/core/monitor.c
 core_sources += jitreg/core/options.c
+core_sources += jitreg/core/private_stacks.c
 core_sources += jitreg/core/requests.c
 core_sources += jitreg/core/run_limit.c
 core_sources += jitreg/core/stacks.c

@@ -32,6 +32,7 @@ bool jr_core_enabled(void)
 }
 
 Bool VG_(jit_tracks_calls);
+Bool VG_(jit_has_private_stacks);
 
 static UInt option_care;
 
@@ -97,6 +98,8 @@ Bool VG_(jit_process_option)(const HChar *arg)
         option_set_unwind(arg, value);
     else if (VG_STR_CLO(arg, "--jit-symbols", value))
         jr_core_add_given_file(value);
+    else if (VG_BOOL_CLO(arg, "--jit-private-stacks", yes))
+        VG_(jit_has_private_stacks) = yes;
     else if (VG_BOOL_CLO(arg, "--jit", yes))
         option_set_jit(yes);
     else
@@ -115,6 +118,8 @@ void VG_(jit_print_usage)(void)
         "    --jit-unwind=info|calls   calls also tracks calls, to unwind through code\n"
         "                              that has no unwind data; part of --jit=yes [info]\n"
         "    --jit-symbols=FILE        also read this perf map or jitdump; may be repeated\n"
+        "    --jit-private-stacks=no|yes  stacks that generated code switches to are\n"
+        "                              ordinary memory, as Erlang's are [no]\n"
         "\n";
     VG_(printf)("%s", usage);
 }

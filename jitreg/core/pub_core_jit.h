@@ -122,6 +122,13 @@ Bool VG_(jit_step_by_record)(void *registers, Addr low, Addr high, Bool *is_last
 
 void VG_(jit_notify_printed_frame)(DiEpoch ep, Addr ip);
 
+/* ---- m_translate.c, for --jit-private-stacks=yes ---- */
+
+extern Bool VG_(jit_has_private_stacks);
+
+/* For a block that has been through vg_SP_update_pass. */
+IRSB *VG_(jit_hide_private_stacks)(IRSB *in);
+
 /* ---- m_execontext.c ---- */
 
 void VG_(jit_notify_new_ExeContext)(ExeContext *ec);

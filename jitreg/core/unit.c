@@ -59,6 +59,7 @@
 #include "jitreg/core/intake_tables.c"
 #include "jitreg/core/monitor.c"
 #include "jitreg/core/options.c"
+#include "jitreg/core/private_stacks.c"
 #include "jitreg/core/requests.c"
 #include "jitreg/core/run_limit.c"
 #include "jitreg/core/stacks.c"
