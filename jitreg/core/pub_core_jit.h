@@ -28,6 +28,9 @@ void VG_(jit_finish)(void);
 
 /* ---- m_translate.c ---- */
 
+/* Where the next translation keeps the code that its indirect jump goes through. */
+void VG_(jit_offer_indirect_exit)(const void **exit);
+
 /* A block at `a` is about to be translated. This may discard others. */
 void VG_(jit_before_translation)(ThreadId tid, Addr a);
 

@@ -73,6 +73,10 @@ ULong VG_(jit_source_entries)(JitSource source);
 /* From now on guest code stops after at most so many blocks, without ending its thread's turn. */
 void VG_(jit_limit_run)(ULong blocks);
 
+/* While instrumenting: the address of the host code through which the block's final indirect jump
+ * goes, for the tool to change. NULL if the block is not chained to others. */
+const void **VG_(jit_indirect_exit)(void);
+
 /* For tools that keep raw code addresses in place of an ExeContext. After this call, looking `ips`
  * up with today's VG_(current_DiEpoch)() gives today's names for the rest of the run. */
 void VG_(jit_keep_names)(const Addr *ips, UInt n_ips);

@@ -31,6 +31,7 @@ typedef struct {
     uint8_t marks;
     uint32_t shown;
     uint32_t level;
+    uint64_t resume;
     uint64_t time;
     uint64_t data;
 } JrFrame;
@@ -50,7 +51,9 @@ typedef struct {
     size_t alternate;  /* index of the first frame on a signal stack, or 0 */
     uint64_t alternate_low;
     uint64_t alternate_high;
-    void *data; /* the listener's */
+    /* The listener's. */
+    void *data;
+    uint64_t stamp;
 } JrStack;
 
 /* One thread's place. */
@@ -159,7 +162,7 @@ static inline bool jr_stack_call_is_plain(const JrStack *stack, uint64_t sp)
 }
 
 static inline JrFrame *jr_stack_push_plain(JrStack *stack, uint64_t base, uint64_t return_address,
-                                           uint32_t function)
+                                           uint32_t function, uint64_t resume)
 {
     JrFrame *frame = ++stack->top;
     frame->base = base;
@@ -167,6 +170,7 @@ static inline JrFrame *jr_stack_push_plain(JrStack *stack, uint64_t base, uint64
     frame->code = function;
     frame->kind = JR_FRAME_CALLED;
     frame->marks = 0;
+    frame->resume = resume;
     return frame;
 }
 

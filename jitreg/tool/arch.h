@@ -1,14 +1,16 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* What the tool needs to know about the processor. Each architecture's header defines:
  *
- *   ARCH_SP, ARCH_FP        offsets of the stack and frame pointers in the guest state
+ *   ARCH_IP, ARCH_SP, ARCH_FP  offsets of those three pointers in the guest state
  *   ARCH_LINK_SIZE          the bytes that a call pushes
  *   ARCH_ELF_MACHINE
  *   ARCH_STUB_SIZE          the bytes that arch_is_stub looks at
  *   arch_ticks()            a fast counter that runs at a constant rate
  *   arch_is_stub(code)      whether this is a linker's stub that only jumps on
+ *   arch_stub_slot(...)     where such a stub finds its target, if it does nothing else; or 0
  *   arch_repeats(code, n)   whether Valgrind runs this instruction once for each repetition
  *   arch_handler_return(t)  where a signal handler that is about to start will return to
+ *   ARCH_SHORTCUTS(name)    optional: see shortcuts.h
  */
 #ifndef JITREG_TOOL_ARCH_H
 #define JITREG_TOOL_ARCH_H

@@ -12,6 +12,7 @@
 #include "jitreg/core/glue.h"
 
 enum {
+    ARCH_IP = offsetof(VexGuestArchState, guest_RIP),
     ARCH_SP = offsetof(VexGuestArchState, guest_RSP),
     ARCH_FP = offsetof(VexGuestArchState, guest_RBP),
     ARCH_LINK_SIZE = 8,
@@ -30,6 +31,17 @@ static inline bool arch_is_stub(const uint8_t *code)
     code += jr_load32(code) == 0xFA1E0FF3 ? 4 : 0;
     code += code[0] == 0xF2;
     return code[0] == 0xFF && code[1] == 0x25;
+}
+
+static inline Addr arch_stub_slot(Addr stub, UWord *instructions)
+{
+    uint8_t code[ARCH_STUB_SIZE + 3];
+    if (!jr_core_read_guest(code, stub, sizeof code) || !arch_is_stub(code))
+        return 0;
+    size_t at = jr_load32(code) == 0xFA1E0FF3 ? 4 : 0;
+    *instructions = at ? 2 : 1;
+    at += 2 + (code[at] == 0xF2);
+    return stub + at + 4 + (Addr)(int32_t)jr_load32(code + at);
 }
 
 /* A string instruction: prefixes that include rep or repne, then one opcode byte. */
@@ -51,5 +63,18 @@ static inline Addr arch_handler_return(ThreadId tid)
     Addr address = 0;
     return jr_core_read_guest(&address, VG_(get_SP)(tid), sizeof address) ? address : 0;
 }
+
+/* Wraps name_call_known_from and name_call_from, which get their return address as a fifth
+ * argument, and name_leave, which takes the guest state and gives the host address to go on at. */
+#define ARCH_SHORTCUT_CALL(function)                                                               \
+#function "_shortcut: mov (%rsp), %r8; push %r8; call " #function "; pop %r11; pop %r11;"      \
+              "xor %eax, %eax; jmp *%r11; .size " #function "_shortcut, . - " #function            \
+              "_shortcut\n.p2align 4\n"
+
+#define ARCH_SHORTCUTS(name)                                                                       \
+    __asm__(".pushsection .text\n.p2align 4\n" ARCH_SHORTCUT_CALL(name##_call_known_from)          \
+                ARCH_SHORTCUT_CALL(name##_call_from) #name                                         \
+            "_leave_shortcut: mov %rbp, %rdi; call " #name                                         \
+            "_leave; push %rax; mov $1, %eax; ret\n.popsection")
 
 #endif

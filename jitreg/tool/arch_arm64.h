@@ -13,6 +13,7 @@
 #include "jitreg/base/bytes.h"
 
 enum {
+    ARCH_IP = offsetof(VexGuestArchState, guest_PC),
     ARCH_SP = offsetof(VexGuestArchState, guest_XSP),
     ARCH_FP = offsetof(VexGuestArchState, guest_X29),
     ARCH_LINK_SIZE = 0,
@@ -33,6 +34,13 @@ static inline bool arch_is_stub(const uint8_t *code)
     code += jr_load32(code) == 0xD503245F ? 4 : 0;
     return (jr_load32(code) & 0x9F00001F) == 0x90000010 &&
            (jr_load32(code + 4) & 0xFFC003FF) == 0xF9400211;
+}
+
+/* A stub here also sets two registers. */
+static inline Addr arch_stub_slot(Addr stub, const UWord *instructions)
+{
+    (void)stub, (void)instructions;
+    return 0;
 }
 
 static inline bool arch_repeats(const uint8_t *code, size_t size)

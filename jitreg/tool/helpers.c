@@ -11,7 +11,7 @@ void helper_call_known(Addr sp, Addr return_address, UWord function, UWord count
     trace_clock.instructions += count;
     JrStack *stack = recorder.stack;
     if (jr_stack_call_is_plain(stack, sp)) {
-        jr_stack_push_plain(stack, sp + ARCH_LINK_SIZE, return_address, (uint32_t)function);
+        jr_stack_push_plain(stack, sp + ARCH_LINK_SIZE, return_address, (uint32_t)function, 0);
         recorder_entered(NULL, stack, true);
     } else {
         jr_shadow_call(&recorder.shadow, recorder.flow, sp, return_address, (uint32_t)function);
@@ -47,4 +47,4 @@ void helper_pivot(Addr old_sp, Addr new_sp)
     jr_shadow_pivot(recorder.flow, old_sp, new_sp);
 }
 
-const Helpers general_helpers = {helper_call_known, helper_call, helper_ret, helper_jump};
+const Helpers general_helpers = {helper_call_known, helper_call, helper_ret, helper_jump, NULL};

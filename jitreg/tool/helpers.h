@@ -5,6 +5,14 @@
 
 #include "pub_tool_basics.h"
 
+/* Stand-ins for the first three helpers, by which a return bypasses the dispatcher; see
+ * shortcuts.h. */
+typedef struct {
+    const void *call_known;
+    const void *call;
+    const void *ret;
+} Shortcuts;
+
 /* `sp` is as the instruction left it. `count` is the number of instructions, this one included,
  * that the clock has not yet been given. */
 typedef struct {
@@ -12,6 +20,7 @@ typedef struct {
     void (*call)(Addr sp, Addr return_address, Addr target, UWord count);
     void (*ret)(Addr sp, Addr target, UWord count);
     void (*jump)(Addr sp, Addr target);
+    const Shortcuts *shortcuts; /* or NULL */
 } Helpers;
 
 /* They suit every mode and filter. The quick ones of a mode fall back on them. */

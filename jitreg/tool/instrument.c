@@ -6,25 +6,12 @@
 #include "pub_tool_options.h"
 
 #include "jitreg/tool/clock.h"
-#include "jitreg/tool/ir.h"
-#include "jitreg/tool/places.h"
+#include "jitreg/tool/instrumenting.h"
 
 /* In code without names, a direct jump shorter than this is taken to stay in its function. */
 enum {
     NEAR_JUMP = 4096
 };
-
-typedef struct {
-    IRSB *out;
-    UInt index;     /* for the block counter */
-    Region region;  /* of the current instruction */
-    Addr address;   /* of the current instruction */
-    Addr following; /* of the one after it */
-    UWord uncounted;
-    Bool repeats;   /* the current instruction counts only when control leaves it */
-    IRExpr *sp;     /* the stack pointer's latest value in this block, if it was set */
-    Bool *is_local; /* for each temporary: whether it derives from the stack or frame pointer */
-} Block;
 
 static const Helpers *helpers;
 static Bool counting;
@@ -37,11 +24,6 @@ void instrument_start(const Helpers *chosen, Bool counts, const BlockCounter *by
     counter = by_block;
     /* Chasing would hide direct calls, and count instructions that were only speculated. */
     VG_(clo_vex_control).guest_chase = False;
-}
-
-static IRExpr *stack_pointer(Block *block)
-{
-    return block->sp ? block->sp : ir_assign(block->out, Ity_I64, IRExpr_Get(ARCH_SP, Ity_I64));
 }
 
 static void add_to_clock(Block *block, IRExpr *amount)
@@ -60,11 +42,6 @@ static void count_so_far(Block *block)
     if (counting && block->uncounted)
         add_to_clock(block, ir_word(block->uncounted));
     block->uncounted = 0;
-}
-
-static Bool is_compiled_function(const Region *region)
-{
-    return region->kind == REGION_SYMBOL || region->kind == REGION_STRIPPED;
 }
 
 static Bool may_leave_function(const Block *block, Addr target, Bool is_conditional)
@@ -99,26 +76,6 @@ static void add_indirect_jump(Block *block, IRExpr *target)
                            IRExpr_Binop(Iop_CmpLE64U, ir_word(region->end - start), offset));
     }
     ir_call(block->out, "jump", helpers->jump, mkIRExprVec_2(stack_pointer(block), target), leaves);
-}
-
-static void add_call(Block *block, IRExpr *target)
-{
-    Addr known = target->tag == Iex_Const ? target->Iex.Const.con->Ico.U64 : 0;
-    /* A call of the next instruction only fetches its address, unless a function starts there. */
-    if (known == block->following && !may_leave_function(block, known, True)) {
-        count_so_far(block);
-        return;
-    }
-    Bool is_fixed = known && places_is_fixed(block->address, known);
-    /* A call into the function's own middle, as in a retpoline, is no new call of it. */
-    const Region *own = &block->region;
-    Bool is_inner = is_compiled_function(own) && known > own->start && known < own->end;
-    if (is_fixed)
-        target = ir_word(is_inner ? 0 : places_find(known).function);
-    ir_call(block->out, "call", is_fixed ? (void *)helpers->call_known : (void *)helpers->call,
-            mkIRExprVec_4(stack_pointer(block), ir_word(block->following), target,
-                          ir_word(block->uncounted)),
-            NULL);
 }
 
 static void on_instruction(Block *block, const IRStmt *mark)
@@ -195,11 +152,13 @@ static void on_end(Block *block, IRExpr *target, IRJumpKind kind, Bool is_condit
         count_so_far(block);
     if (!helpers)
         return;
-    if (kind == Ijk_Call || kind == Ijk_NoRedir) {
-        add_call(block, target);
+    /* A call of the next instruction only fetches its address, unless a function starts there. */
+    if (kind == Ijk_Call && known == block->following && !may_leave_function(block, known, True)) {
+        count_so_far(block);
+    } else if (kind == Ijk_Call || kind == Ijk_NoRedir) {
+        instrument_call(block, helpers);
     } else if (kind == Ijk_Ret) {
-        ir_call(block->out, "ret", helpers->ret,
-                mkIRExprVec_3(stack_pointer(block), target, ir_word(block->uncounted)), NULL);
+        instrument_return(block, helpers, counting);
     } else {
         count_so_far(block);
         if (kind == Ijk_Boring && is_direct)

@@ -12,6 +12,7 @@
 #include "jitreg/tool/process.h"
 #include "jitreg/tool/recorder.h"
 #include "jitreg/tool/requests.h"
+#include "jitreg/tool/shortcuts.h"
 
 static void after_options(void)
 {
@@ -35,6 +36,7 @@ static void before_options(void)
     VG_(jit_default_to_careful)();
     VG_(basic_tool_funcs)(after_options, instrument_block, process_finish);
     VG_(needs_command_line_options)(options_parse, options_print_usage, options_print_debug_usage);
+    shortcuts_start();
     VG_(needs_client_requests)(requests_handle);
     VG_(needs_syscall_wrapper)(process_before_syscall, process_after_syscall);
 }

@@ -17,9 +17,10 @@
 #include "jitreg/tool/resident.h"
 
 enum {
-    FRAMES_MAX = 1024, /* a deeper stack keeps these innermost ones, under <partial> */
-    NEAR = 4000,       /* nanoseconds or instructions before a tick */
-    COST_UNIT = 16,    /* a block's cost is kept in sixteenths */
+    FRAMES_MAX = 1024,           /* a deeper stack keeps these innermost ones, under <partial> */
+    NEAR = 4000,                 /* nanoseconds or instructions before a tick */
+    COST_UNIT = 16,              /* a block's cost is kept in sixteenths */
+    COST_MOST = 200 * COST_UNIT, /* beyond it the time went to something else */
 };
 
 static Lane *running;
@@ -117,7 +118,8 @@ static void on_poll(Bool has_stopped, ULong blocks)
     ULong now = clock_now();
     sample_if_due(now);
     if (has_stopped && blocks > start_blocks + 16 && now > start_time)
-        block_cost = (now - start_time) * COST_UNIT / (blocks - start_blocks) + 1;
+        block_cost =
+            VG_MIN((now - start_time) * COST_UNIT / (blocks - start_blocks) + 1, COST_MOST);
     start_time = now;
     start_blocks = blocks;
     ULong left = next_tick > now ? next_tick - now : 0;

@@ -127,12 +127,14 @@ Object *objects_find(Addr address)
     return &objects[count++];
 }
 
-Bool objects_forget(Addr start, Addr end)
+Bool objects_forget(Addr start, Addr end, Bool *was_pinned)
 {
     size_t known = count;
     for (size_t i = count; i--;) {
-        if (objects[i].start < end && start < objects[i].end)
+        if (objects[i].start < end && start < objects[i].end) {
+            *was_pinned |= objects[i].is_pinned;
             objects[i] = objects[--count];
+        }
     }
     return count < known;
 }

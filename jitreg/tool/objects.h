@@ -11,6 +11,7 @@ typedef struct {
     UInt path;
     Bool is_elf;          /* loaded as its program headers say; else it holds generated code */
     Bool assumed_unnamed; /* some translation relies on its stripped code having no JIT name */
+    Bool is_pinned;       /* a translation of another object relies on its names */
     Addr text;            /* an address by which Valgrind finds its symbols, or 0 */
     Addr bias;
     Addr frame_index; /* .eh_frame_hdr, or 0 */
@@ -25,8 +26,8 @@ typedef struct {
 /* NULL where no file is mapped. The result lasts until the next call of either function. */
 Object *objects_find(Addr address);
 
-/* Says whether any was known in the range. */
-Bool objects_forget(Addr start, Addr end);
+/* Says whether any was known in the range, and sets `*was_pinned` if one was. */
+Bool objects_forget(Addr start, Addr end, Bool *was_pinned);
 
 /* Without a symbol, `*extent` is the gap between the symbols on either side. */
 Bool objects_symbol(const Object *object, Addr address, Extent *extent);

@@ -62,6 +62,16 @@ Bool places_is_fixed(Addr source, Addr target)
     return True;
 }
 
+Bool places_pin(Addr source, Addr target)
+{
+    RegionKind kind = places_region(target).kind;
+    if (places_is_fixed(source, target))
+        return kind != REGION_OPAQUE;
+    if (kind == REGION_SYMBOL)
+        objects_find(target)->is_pinned = True;
+    return kind == REGION_SYMBOL;
+}
+
 /* A symbol's version is no part of its name, and its cold part belongs to the function. */
 static JrCodePlace symbol_place(const Region *region, Addr address, UInt object)
 {
@@ -160,8 +170,11 @@ static void forget_other_places(Addr start, Addr end)
 
 static void on_unmapped(Addr start, SizeT size)
 {
-    if (objects_forget(start, start + size))
+    Bool was_pinned = False;
+    if (objects_forget(start, start + size, &was_pinned))
         forget_places(&symbol_places, start, start + size);
+    if (was_pinned)
+        jr_core_discard(1, UINT64_MAX);
     forget_other_places(start, start + size);
 }
 

@@ -44,6 +44,9 @@ Region places_region(Addr address);
  * be looked up while translating. */
 Bool places_is_fixed(Addr source, Addr target);
 
+/* Makes that so for a symbol in any object, or gives False. */
+Bool places_pin(Addr source, Addr target);
+
 JrCodePlace places_find_slowly(Addr address);
 
 static inline CachedPlace *places_slot(Addr address)

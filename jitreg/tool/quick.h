@@ -10,6 +10,7 @@
 #include "jitreg/tool/helpers.h"
 #include "jitreg/tool/places.h"
 #include "jitreg/tool/recorder.h"
+#include "jitreg/tool/shortcuts.h"
 
 #define INLINE static inline __attribute__((always_inline))
 
@@ -23,7 +24,8 @@ INLINE uint64_t quick_time(JrClock clock)
     return clock == JR_CLOCK_INSTR ? trace_clock.instructions : clock_running_time();
 }
 
-INLINE void quick_call(JrClock clock, Addr sp, Addr return_address, UWord function, UWord count)
+INLINE void quick_call(JrClock clock, Addr sp, Addr return_address, UWord function, UWord count,
+                       Addr resume)
 {
     JrStack *stack = recorder.stack;
     UWord shown = recorder.collecting ? function : 0;
@@ -35,22 +37,25 @@ INLINE void quick_call(JrClock clock, Addr sp, Addr return_address, UWord functi
         return;
     }
     JrFrame *frame =
-        jr_stack_push_plain(stack, sp + ARCH_LINK_SIZE, return_address, (uint32_t)function);
+        jr_stack_push_plain(stack, sp + ARCH_LINK_SIZE, return_address, (uint32_t)function, resume);
     frame->shown = (uint32_t)shown;
     frame->level = frame[-1].level + (function != 0);
 }
 
-INLINE void quick_return(JrClock clock, Addr sp, Addr target, UWord count)
+/* Gives the host address to go on at. */
+INLINE Addr quick_return(JrClock clock, Addr sp, Addr target, UWord count)
 {
     JrStack *stack = recorder.stack;
     JrFrame *top = stack->top;
     if (clock == JR_CLOCK_INSTR)
         trace_clock.instructions += count;
     if (LIKELY(jr_stack_return_is_plain(stack, sp, target) &&
-               (!top->shown || exit_quickly(top, clock))))
+               (!top->shown || exit_quickly(top, clock)))) {
         stack->top = top - 1;
-    else
-        helper_ret(sp, target, 0);
+        return top->resume > RESUME_VOID ? top->resume : shortcuts_dispatcher();
+    }
+    helper_ret(sp, target, 0);
+    return shortcuts_dispatcher();
 }
 
 /* A tail call, or the jump out of a linker stub. */
@@ -73,14 +78,48 @@ INLINE void quick_jump(JrClock clock, Addr sp, Addr target)
     top->level = top[-1].level + 1;
 }
 
+INLINE Addr guest_word(const char *state, size_t offset)
+{
+    return jr_load64((const uint8_t *)state + offset);
+}
+
+#ifdef ARCH_SHORTCUTS
+#define USED __attribute__((used)) static
+#define DEFINE_SHORTCUTS(name, clock)                                                              \
+    USED void name##_call_known_from(Addr sp, Addr return_address, UWord function, UWord count,    \
+                                     Addr resume)                                                  \
+    {                                                                                              \
+        quick_call(clock, sp, return_address, function, count, resume);                            \
+    }                                                                                              \
+    USED void name##_call_from(Addr sp, Addr return_address, Addr target, UWord count,             \
+                               Addr resume)                                                        \
+    {                                                                                              \
+        quick_call(clock, sp, return_address, places_find(target).function, count, resume);        \
+    }                                                                                              \
+    USED Addr name##_leave(const char *state)                                                      \
+    {                                                                                              \
+        return quick_return(clock, guest_word(state, ARCH_SP), guest_word(state, ARCH_IP),         \
+                            guest_word(state, RETURN_COUNT_OFFSET));                               \
+    }                                                                                              \
+    ARCH_SHORTCUTS(name);                                                                          \
+    extern const char name##_call_known_from_shortcut[], name##_call_from_shortcut[],              \
+        name##_leave_shortcut[];                                                                   \
+    static const Shortcuts name##_shortcuts = {name##_call_known_from_shortcut,                    \
+                                               name##_call_from_shortcut, name##_leave_shortcut};
+#define SHORTCUTS(name) &name##_shortcuts
+#else
+#define DEFINE_SHORTCUTS(name, clock)
+#define SHORTCUTS(name) NULL
+#endif
+
 #define DEFINE_QUICK_HELPERS(name, clock)                                                          \
     static void name##_call_known(Addr sp, Addr return_address, UWord function, UWord count)       \
     {                                                                                              \
-        quick_call(clock, sp, return_address, function, count);                                    \
+        quick_call(clock, sp, return_address, function, count, 0);                                 \
     }                                                                                              \
     static void name##_call(Addr sp, Addr return_address, Addr target, UWord count)                \
     {                                                                                              \
-        quick_call(clock, sp, return_address, places_find(target).function, count);                \
+        quick_call(clock, sp, return_address, places_find(target).function, count, 0);             \
     }                                                                                              \
     static void name##_ret(Addr sp, Addr target, UWord count)                                      \
     {                                                                                              \
@@ -90,6 +129,8 @@ INLINE void quick_jump(JrClock clock, Addr sp, Addr target)
     {                                                                                              \
         quick_jump(clock, sp, target);                                                             \
     }                                                                                              \
-    static const Helpers name = {name##_call_known, name##_call, name##_ret, name##_jump}
+    DEFINE_SHORTCUTS(name, clock)                                                                  \
+    static const Helpers name = {name##_call_known, name##_call, name##_ret, name##_jump,          \
+                                 SHORTCUTS(name)}
 
 #endif

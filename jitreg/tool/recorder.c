@@ -7,6 +7,7 @@
 #include "jitreg/tool/clock.h"
 #include "jitreg/tool/functions.h"
 #include "jitreg/tool/options.h"
+#include "jitreg/tool/shortcuts.h"
 
 /* A frame's `marks`. */
 enum {
@@ -214,6 +215,7 @@ void recorder_run(UInt thread, JrFlow *flow)
     recorder.thread = thread;
     recorder.flow = flow;
     recorder.stack = flow->stack;
+    shortcuts_check(flow->stack);
     show_stack();
 }
 

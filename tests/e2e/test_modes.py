@@ -3,11 +3,12 @@
 
 import os
 import signal
+from pathlib import Path
 
 import pytest
 
 from harness import valgrind
-from tracing import children, record
+from tracing import Trace, children, record
 
 every_mode = pytest.mark.parametrize("mode", [
     ["--mode=ring", "--ring-size=8M"], ["--mode=profile"],
@@ -39,6 +40,14 @@ def test_fatal_signal(mode):
     trace = record("endings.c", "thread_crashes", options=mode, status=-signal.SIGSEGV)
     assert {"main", "crashing_thread", "before"} <= set(trace.functions)
     assert trace.report["complete"]
+
+
+@every_mode
+def test_late_name_reaches_the_file_and_its_snapshots(mode):
+    mode = [option.replace("interval=1", "interval=1000") for option in mode]
+    record("modes.c", "named_late", options=[*mode, "--jit-symbols=late.map"])
+    for path in Path().glob("trace*"):
+        assert Trace(path).functions["late"]["total"] > 500000 and Trace(path).report["complete"]
 
 
 @pytest.mark.parametrize("options", ["--mode=ring --jitreg-out-file=no/file",
