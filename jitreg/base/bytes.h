@@ -11,6 +11,8 @@
 #error "jitreg supports little-endian machines only"
 #endif
 
+#define JR_LIKELY(condition) __builtin_expect(!!(condition), 1)
+
 #define JR_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
 /* These three accept NULL pointers when `size` is 0. */

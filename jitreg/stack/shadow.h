@@ -10,6 +10,7 @@
 #include <stdint.h>
 
 #include "jitreg/base/alloc.h"
+#include "jitreg/base/bytes.h"
 
 enum {
     JR_SHADOW_DEPTH_MAX = 1 << 23,
@@ -158,7 +159,7 @@ static inline uint32_t jr_frame_function(const JrFrame *frame)
 static inline bool jr_stack_call_is_plain(const JrStack *stack, uint64_t sp)
 {
     /* On amd64 `sp` is 8 below the new base, which must be lower than the caller's. */
-    return stack->top < stack->quick_end && sp + sizeof sp < stack->top->base;
+    return JR_LIKELY(stack->top < stack->quick_end) && JR_LIKELY(sp + sizeof sp < stack->top->base);
 }
 
 static inline JrFrame *jr_stack_push_plain(JrStack *stack, uint64_t base, uint64_t return_address,
@@ -176,7 +177,7 @@ static inline JrFrame *jr_stack_push_plain(JrStack *stack, uint64_t base, uint64
 
 static inline bool jr_stack_return_is_plain(const JrStack *stack, uint64_t sp, uint64_t target)
 {
-    return stack->top->base == sp && stack->top->return_address == target;
+    return JR_LIKELY(stack->top->base == sp) && JR_LIKELY(stack->top->return_address == target);
 }
 
 static inline bool jr_stack_jump_is_plain(const JrStack *stack, uint64_t sp, JrCodePlace place)

@@ -24,22 +24,37 @@ INLINE uint64_t quick_time(JrClock clock)
     return clock == JR_CLOCK_INSTR ? trace_clock.instructions : clock_running_time();
 }
 
+INLINE void push(JrStack *stack, Addr base, Addr return_address, UWord function, UWord shown,
+                 Addr resume)
+{
+    JrFrame *frame = jr_stack_push_plain(stack, base, return_address, (uint32_t)function, resume);
+    frame->shown = (uint32_t)shown;
+    frame->level = frame[-1].level + (function != 0);
+}
+
 INLINE void quick_call(JrClock clock, Addr sp, Addr return_address, UWord function, UWord count,
                        Addr resume)
 {
     JrStack *stack = recorder.stack;
-    UWord shown = recorder.collecting ? function : 0;
     if (clock == JR_CLOCK_INSTR)
         trace_clock.instructions += count;
-    if (!LIKELY(jr_stack_call_is_plain(stack, sp) &&
-                (!shown || enter_quickly(stack->top + 1, function, clock)))) {
-        helper_call_known(sp, return_address, function, 0);
-        return;
+    if (LIKELY(jr_stack_call_is_plain(stack, sp))) {
+        if (UNLIKELY(!recorder.collecting || !function)) {
+            push(stack, sp + ARCH_LINK_SIZE, return_address, function, 0, resume);
+            return;
+        }
+        if (LIKELY(enter_quickly(stack->top + 1, function, clock))) {
+            push(stack, sp + ARCH_LINK_SIZE, return_address, function, function, resume);
+            return;
+        }
     }
-    JrFrame *frame =
-        jr_stack_push_plain(stack, sp + ARCH_LINK_SIZE, return_address, (uint32_t)function, resume);
-    frame->shown = (uint32_t)shown;
-    frame->level = frame[-1].level + (function != 0);
+    helper_call_known(sp, return_address, function, 0);
+}
+
+__attribute__((noinline, cold)) static Addr slow_return(Addr sp, Addr target)
+{
+    helper_ret(sp, target, 0);
+    return shortcuts_dispatcher();
 }
 
 /* Gives the host address to go on at. */
@@ -49,13 +64,12 @@ INLINE Addr quick_return(JrClock clock, Addr sp, Addr target, UWord count)
     JrFrame *top = stack->top;
     if (clock == JR_CLOCK_INSTR)
         trace_clock.instructions += count;
-    if (LIKELY(jr_stack_return_is_plain(stack, sp, target) &&
-               (!top->shown || exit_quickly(top, clock)))) {
-        stack->top = top - 1;
-        return top->resume > RESUME_VOID ? top->resume : shortcuts_dispatcher();
-    }
-    helper_ret(sp, target, 0);
-    return shortcuts_dispatcher();
+    if (UNLIKELY(!jr_stack_return_is_plain(stack, sp, target)))
+        return slow_return(sp, target);
+    if (LIKELY(top->shown) && UNLIKELY(!exit_quickly(top, clock)))
+        return slow_return(sp, target);
+    stack->top = top - 1;
+    return LIKELY(top->resume > RESUME_VOID) ? top->resume : shortcuts_dispatcher();
 }
 
 /* A tail call, or the jump out of a linker stub. */

@@ -88,43 +88,47 @@ void jr_encoder_leave_track(JrEncoder *encoder);
 /* Pass time 0 for a note that should not move the clock. */
 void jr_encode_record(JrEncoder *encoder, uint64_t time, const JrFields *fields);
 
+static inline bool jr_encode_packed(JrEncoder *encoder, uint64_t time, uint64_t operation,
+                                    size_t size)
+{
+    uint8_t *next = encoder->next;
+    encoder->next = next + size;
+    encoder->time = time;
+    jr_store64(next, operation);
+    return true;
+}
+
 /* The quick functions encode the common cases, and give false, having done nothing, for the rest.
  */
 static inline bool jr_encode_enter_quickly(JrEncoder *encoder, uint64_t time, uint64_t function)
 {
-    uint8_t *next = encoder->next;
     uint64_t step = time - encoder->time;
-    if (__builtin_expect(next >= encoder->quick_end, 0))
+    if (!JR_LIKELY(encoder->next < encoder->quick_end))
         return false;
-    if (__builtin_expect(!(step >> JR_ENTER3_STEP_BITS | function >> JR_ENTER3_FUNCTION_BITS), 1)) {
-        uint64_t packed = function << JR_ENTER3_STEP_BITS | step;
-        encoder->next = next + JR_ENTER3_SIZE;
-        encoder->time = time;
-        jr_store64(next, packed << JR_ENTER3_TAG_BITS | JR_ENTER3_TAG);
-        return true;
-    }
-    if (step >> JR_ENTER5_STEP_BITS | function >> JR_ENTER5_FUNCTION_BITS)
-        return false;
-    uint64_t packed = function << JR_ENTER5_STEP_BITS | step;
-    encoder->next = next + JR_ENTER5_SIZE;
-    encoder->time = time;
-    jr_store64(next, packed << JR_ENTER5_TAG_BITS | JR_ENTER5_TAG);
-    return true;
+    if (JR_LIKELY(step < 1 << JR_ENTER3_STEP_BITS) &&
+        JR_LIKELY(function < 1 << JR_ENTER3_FUNCTION_BITS))
+        return jr_encode_packed(encoder, time,
+                                (((function << JR_ENTER3_STEP_BITS) + step) << JR_ENTER3_TAG_BITS) +
+                                    JR_ENTER3_TAG,
+                                JR_ENTER3_SIZE);
+    return step < 1 << JR_ENTER5_STEP_BITS && function < 1 << JR_ENTER5_FUNCTION_BITS &&
+           jr_encode_packed(encoder, time,
+                            (((function << JR_ENTER5_STEP_BITS) + step) << JR_ENTER5_TAG_BITS) +
+                                JR_ENTER5_TAG,
+                            JR_ENTER5_SIZE);
 }
 
 static inline bool jr_encode_exit_quickly(JrEncoder *encoder, uint64_t time)
 {
-    uint8_t *next = encoder->next;
     uint64_t step = time - encoder->time;
-    if (__builtin_expect(next >= encoder->quick_end || step >> JR_EXIT2_STEP_BITS, 0))
+    if (!JR_LIKELY(encoder->next < encoder->quick_end))
         return false;
-    bool wide = step >> JR_EXIT1_STEP_BITS;
-    uint64_t packed =
-        wide ? step << JR_EXIT2_TAG_BITS | JR_EXIT2_TAG : step << JR_EXIT1_TAG_BITS | JR_EXIT1_TAG;
-    encoder->next = next + (wide ? JR_EXIT2_SIZE : JR_EXIT1_SIZE);
-    encoder->time = time;
-    jr_store32(next, (uint32_t)packed);
-    return true;
+    if (JR_LIKELY(step < 1 << JR_EXIT1_STEP_BITS))
+        return jr_encode_packed(encoder, time, (step << JR_EXIT1_TAG_BITS) + JR_EXIT1_TAG,
+                                JR_EXIT1_SIZE);
+    return step < 1 << JR_EXIT2_STEP_BITS &&
+           jr_encode_packed(encoder, time, (step << JR_EXIT2_TAG_BITS) + JR_EXIT2_TAG,
+                            JR_EXIT2_SIZE);
 }
 
 #endif

@@ -144,3 +144,20 @@ def test_irregular_calls_and_returns(options):
     trace = record("calls.c", "odd_returns", options=options)
     assert trace.shape() == "odd_returns(pops_argument jumps_back next_door thunk next_door)"
     assert trace.calls("odd_returns") == 1
+
+
+@amd64_only
+def test_return_runs_code_that_was_rewritten_under_the_call():
+    trace = record("rewrites.c", "under_a_call", options=["--smc-check=none"])
+    assert trace.result.stdout == "003336669"
+
+
+@amd64_only
+@pytest.mark.parametrize("binding", ["lazy", "now"])
+def test_call_follows_a_linker_slot_that_changes(binding):
+    program = guest("rewrites.c", "-O2", f"-Wl,-z,norelro,-z,{binding}")
+    trace = record(program, "linker_slot")
+    events = trace.events()
+    assert trace.result.stdout == "rrrhr"
+    assert (trace.calls("getppid"), trace.calls("hook")) == (4, 1)
+    assert record(program, "linker_slot", options=["--max-depth=5000"]).events() == events
