@@ -122,6 +122,14 @@ def test_what_a_timeline_holds(kind):
     assert second.events[wait + 1].time == times["wake", "clock_nanosleep"]
 
 
+def test_calls_before_any_switch_have_a_lane_of_their_own():
+    path = subject()
+    enter, switch_to_thread_0 = b"\x30\5\1", b"\x70\5\0\1"
+    unsealed_chunk = b"CHNK" + bytes(20) + enter + switch_to_thread_0 + enter
+    path.write_bytes(path.read_bytes()[:32] + unsealed_chunk)
+    assert [len(lane.events) for lane in lanes("speedscope")] == [2, 2]
+
+
 def test_time_never_goes_back_in_the_file():
     subject(clock="time")
     export("chrome")

@@ -45,6 +45,8 @@ void jr_lanes_add_process(JrLanes *lanes)
 JrLane jr_lanes_find(JrLanes *lanes, const JrPlayedTrack *track)
 {
     uint64_t owner = track->fibre ? (uint64_t)track->fibre << 32 : track->thread;
+    if (!track->index) /* the stack for calls that come before any switch */
+        owner = UINT64_MAX;
     size_t known = jr_map_get(&lanes->by_owner, owner);
     if (known)
         return lanes->lanes[known];

@@ -90,6 +90,9 @@ static void begin_pause(Timeline *timeline, const JrEvent *event)
 
 static void write_call(Timeline *timeline, const JrCall *call, bool begins)
 {
+    /* Only a malformed file has both sums and single calls, which cannot share a lane. */
+    if (!call->sums != jr_trace_has_timeline(&timeline->reading->trace))
+        return;
     Stack *stack = find_stack(timeline, call->track);
     uint32_t flags = timeline->reading->functions.items[call->function].flags;
     JrEdge edge = {&stack->lane, begins ? call->start : call->end, call->function,
