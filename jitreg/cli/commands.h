@@ -15,5 +15,6 @@ extern const JrCommand jr_backtrace_command;
 extern const JrCommand jr_dump_command;
 extern const JrCommand jr_diff_command;
 extern const JrCommand jr_export_command;
+extern const JrCommand jr_symbols_command;
 
 #endif

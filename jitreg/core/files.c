@@ -86,6 +86,7 @@ static void files_in_child(ThreadId tid)
             jr_core_add_given_file(file->pattern);
     }
     files_add_map();
+    jr_core_forget_unnamed();
 }
 
 void VG_(jit_start)(void)

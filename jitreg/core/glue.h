@@ -111,6 +111,9 @@ typedef struct {
 
 JrBlockCounts jr_core_block_counts(void);
 
+/* For a forked child, whose closing note is about its own run. */
+void jr_core_forget_unnamed(void);
+
 /* What ran unnamed in the range has now been `named`, or else never will be. */
 void jr_core_settle_unnamed(Addr start, Addr end, bool named);
 

@@ -58,6 +58,12 @@ void jr_core_settle_unnamed(Addr start, Addr end, bool named)
     }
 }
 
+void jr_core_forget_unnamed(void)
+{
+    jr_table_free(&unnamed_blocks, &jr_core_allocator);
+    unnamed_counts = (JrBlockCounts){0};
+}
+
 JrBlockCounts jr_core_block_counts(void)
 {
     return unnamed_counts;

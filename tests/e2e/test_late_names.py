@@ -1,0 +1,80 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""A map that is written only at exit still names everything."""
+
+import json
+import re
+from pathlib import Path
+
+from harness import jitreg
+from profiles import CALLGRIND_OPTIONS, read_profile, read_trace
+from publishing import CODE, MAP, line, publish
+
+STUB_COST = 5  # instructions, on either architecture
+AT_EXIT = "create", MAP, "write", line("a") + line("b", 64)[:-1]
+
+# The first code at offset 0 is gone before any name comes, and must not pass for `a`.
+WORK = "leak", 0, "remap", "leak", 0, "leak", 0, "leak", 64, *AT_EXIT
+
+
+def test_callgrind():
+    publish(*WORK, tool="callgrind", options=CALLGRIND_OPTIONS)
+    costs, calls = read_profile()
+    assert costs["[jit]", "a"] == 2 * STUB_COST and costs["[jit]", "b"] == STUB_COST
+    assert costs["???", f"0x{CODE:016x}"] == STUB_COST
+    assert calls["perform", "[jit]", "a"] == 2
+    assert {key[0]: count for key, count in calls.items() if key[2] == "leak"} == \
+        {"a": 2, "b": 1, f"0x{CODE:016x}": 1}
+
+
+def test_callgrind_joins_what_ran_before_and_after_the_name():
+    publish("leak", 0, *AT_EXIT, "leak", 0, tool="callgrind",
+            options=[*CALLGRIND_OPTIONS, "--separate-callers=1"])
+    costs, _ = read_profile()
+    assert costs["[jit]", "a'perform"] == 2 * STUB_COST
+    assert {name for _, name in costs if name.startswith("leak")} == {"leak'a"}
+
+
+def test_cachegrind():
+    publish(*WORK, tool="cachegrind", options=["--cachegrind-out-file=out"])
+    costs = dict(re.findall(r"^fn=([ab])\n0 (\d+)", Path("out").read_text(), re.MULTILINE))
+    assert costs == {"a": str(2 * STUB_COST), "b": str(STUB_COST)}
+
+
+def test_trace():
+    publish(*WORK, tool="jitreg", options=["--clock=instr", "--jitreg-out-file=out"])
+    assert read_trace("out")[0] == {("[jit]", "a"): 2 * STUB_COST, ("[jit]", "b"): STUB_COST,
+                                    ("[jit]", f"0x{CODE:x}"): STUB_COST}
+    listed = f"{CODE:x}\t{CODE + 32:x}\ta\n{CODE + 64:x}\t{CODE + 96:x}\tb\n"
+    assert jitreg("symbols", "out").stdout == listed
+    assert jitreg("symbols", "-", input=Path("out").read_bytes(), text=False).stdout == \
+        listed.encode()
+
+
+def test_massif():
+    publish(*WORK, tool="massif", options=["--massif-out-file=out", "--time-unit=B",
+                                           "--detailed-freq=1", "--threshold=0"])
+    last = Path("out").read_text().split("heap_tree=")[-1]
+    assert re.findall(r"(\d+) 0x\w+: (\w+) \(in \[jit\]\)", last) == [("48", "a"), ("24", "b")]
+
+
+def test_dhat():
+    publish(*WORK, tool="dhat", options=["--dhat-out-file=out"])
+    profile = json.loads(Path("out").read_text())
+    assert {name: point["tb"] for point in profile["pps"] for frame in point["fs"]
+            for name in re.findall(r"(\w+) \(in \[jit\]\)", profile["ftbl"][frame])} == \
+        {"a": 48, "b": 24}
+
+
+def test_leak_report():
+    report = publish(*WORK, tool="memcheck", options=["-q", "--leak-check=full"]).stderr
+    leaks = re.findall(r"(\d+) bytes in .*\n.*malloc.*\n.*leak.*\n.*: (\S+)", report)
+    assert sorted(leaks) == [("24", "???"), ("24", "b"), ("48", "a")]
+    assert "named afterwards" not in report
+
+
+def test_errors_already_printed_get_their_names_at_exit():
+    report = publish("overrun", 64, "remap", "overrun", 0, "overrun", 128, *AT_EXIT,
+                     tool="memcheck", options=["-q"]).stderr
+    errors, _, afterwards = report.partition("were named afterwards:\n")
+    (address, name), = re.findall(r"(0x\w+): (.*)", afterwards)
+    assert name == "a (in [jit])" and f"by {address}: ???" in errors

@@ -1,0 +1,88 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""Real, unmodified runtimes, each run with its command line from docs/runtimes.md."""
+
+import re
+from pathlib import Path
+
+import pytest
+from harness import run, valgrind
+from profiles import CALLGRIND_OPTIONS, read_profile, read_trace
+from publishing import remove_maps
+from runtimes import documented_commands, prepare
+
+COMMANDS = documented_commands()
+QUICK = "LLVM", "PHP"
+TOOL_OPTIONS = {"callgrind": [*CALLGRIND_OPTIONS, "--callgrind-out-file=out.%p"],
+                "jitreg": ["--clock=instr", "--jitreg-out-file=out.%p"]}
+
+
+
+def run_both_ways(options, command, tool):
+    """Gives the run under Valgrind, which must print what a native one does."""
+    native = run("sh", "-c", 'echo $$ >pid; exec "$@"', "sh", *command)
+    result = valgrind(*options, *command, tool=tool, timeout=1200)
+    pids = [Path("pid").read_text().strip(), *re.findall(r"==(\d+)==", result.stderr)]
+    remove_maps(pids)
+    for pid in set(pids):
+        Path(f"/tmp/jit-{pid}.dump").unlink(missing_ok=True)
+    # Ruby prints its map's path.
+    expected, printed = (re.sub(r"perf-\d+", "", each.stdout) for each in (native, result))
+    assert re.search(r"\d{5}", expected) and printed == expected
+    return result
+
+
+def costs_of(tool):
+    """The costs of generated code by name, and the total, in the process that did the work."""
+    path = max(Path().glob("out.*"), key=lambda path: path.stat().st_size)
+    if tool == "jitreg":
+        costs, total = read_trace(path)
+        path.unlink()
+        return costs, total
+    costs = read_profile(path)[0]
+    # This counts Callgrind's unnamed PLT stubs too, which can only work against us.
+    return ({key: cost for key, cost in costs.items()
+             if key[0] in ("???", "[jit]") or key[0].startswith("/memfd:")}, sum(costs.values()))
+
+
+@pytest.mark.parametrize("tool", TOOL_OPTIONS)
+@pytest.mark.parametrize("label", [
+    pytest.param(label, marks=[] if label in QUICK else pytest.mark.full) for label in COMMANDS])
+def test_generated_code_is_named(label, tool):
+    options, command = COMMANDS[label]
+    run_both_ways([*options, *TOOL_OPTIONS[tool]], prepare(command), tool)
+    costs, total = costs_of(tool)
+    unnamed = sum(cost for (_, name), cost in costs.items() if name.startswith("0x"))
+    in_fib = sum(cost for (_, name), cost in costs.items() if re.search(r"\bfib\b(?!\.)", name))
+    print(f"{unnamed / total:.3%} unnamed, {in_fib / total:.1%} in fib")
+    assert unnamed <= total / 100
+    # Of a Python function, only a trampoline is generated.
+    assert in_fib >= total / (1000 if label.startswith("CPython") else 20)
+    if label == "LLVM" and tool == "callgrind":
+        assert read_profile(*Path().glob("out.*"))[1]["main", "[jit]", "fib"] == 1
+
+
+def test_the_manual_covers_the_runtimes():
+    assert {label.partition(",")[0] for label in COMMANDS} == {
+        "Node", "LLVM", "Mono", "PHP", "HotSpot", "Erlang", "CPython", "Ruby"}
+
+
+@pytest.mark.parametrize("label, flag", [
+    ("PHP", "opcache.jit_debug=0x10"),
+    pytest.param("Node, map", "--perf-basic-prof", marks=pytest.mark.full),
+    pytest.param("Mono", "--jitmap", marks=pytest.mark.full),
+    pytest.param("HotSpot", "-XX:+DumpPerfMapAtExit", marks=pytest.mark.full),
+    pytest.param("Ruby", "--yjit-perf", marks=pytest.mark.full)])
+def test_the_closing_note_names_the_missing_flag(label, flag):
+    options, command = COMMANDS[label]
+    place = command.index(flag)
+    without = command[:place - (command[place - 1] == "-d")] + command[place + 1:]
+    note = run_both_ways(options, prepare(without), "none").stderr.partition("without a name")[2]
+    assert flag in note
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("tool, options", [("none", ["--jit=yes"]), ("jitreg", [])])
+def test_hotspot_catches_null_references(tool, options):
+    command = prepare(["java", "-Xbatch", "Faults"])
+    run("javac", "Faults.java")
+    run_both_ways(options, command, tool)
