@@ -14,7 +14,7 @@ def read_profile(path="out"):
     """Own costs by (object, function), and calls by (caller, callee's object, callee)."""
     costs, calls, now = Counter(), Counter(), {}
     for line in Path(path).read_text(errors="replace").split("\n"):
-        if not line[:1].isdigit():
+        if not line.startswith(tuple("0123456789+-*")):
             key, _, value = line.partition("=")
             now[key] = value
         elif "calls" in now:

@@ -4,11 +4,11 @@
 import json
 import re
 import subprocess
-from collections import Counter
 from pathlib import Path
 
 import pytest
 from harness import BIN, guest, not_emulated, run, valgrind
+from profiles import read_profile
 from scripted_jit import play
 from tracing import record
 
@@ -31,21 +31,6 @@ def test_dhat():
     sizes = {name: point["tb"] for point in profile["pps"] for frame in point["fs"]
              for name in re.findall(r"(\w+) \(in \[jit\]\)", profile["ftbl"][frame])}
     assert sizes == {"a": 24, "b": 48}
-
-
-def read_profile():
-    """Own costs by (object, function), and calls by (caller, callee's object, callee)."""
-    costs, calls, now = Counter(), Counter(), {}
-    for line in Path("out").read_text().splitlines():
-        key, is_setting, value = line.partition("=")
-        if is_setting:
-            now[key] = value
-        elif "calls" in now:
-            callee = now.pop("cob", now["ob"]), now["cfn"]
-            calls[(now["fn"], *callee)] += int(now.pop("calls").split()[0])
-        elif line.startswith("0 "):
-            costs[now.get("ob"), now["fn"]] += int(line.split()[1])
-    return costs, calls
 
 
 def test_cachegrind():

@@ -17,7 +17,8 @@ FIRST, SECOND = dump_load("int A.f(long, int)", 0x1000, 16), dump_load("é", 0x2
 
 
 @pytest.mark.parametrize("contents", [
-    CLEAN, CLEAN.replace("\n", "\r\n"), "\ufeff" + CLEAN, CLEAN[:-1], f"\n \n{CLEAN}\r\n", CLEAN * 2,
+    CLEAN, CLEAN.replace("\n", "\r\n"),
+    "\ufeff" + CLEAN, CLEAN[:-1], f"\n \n{CLEAN}\r\n", CLEAN * 2,
     "0x1000\t0X10\tint A.f(long, int) \n 000000000000000020AB  020  é\n3000 0 empty\n",
     gzip.compress(CLEAN.encode()),
     dump_header() + FIRST + SECOND,

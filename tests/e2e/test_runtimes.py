@@ -16,7 +16,6 @@ TOOL_OPTIONS = {"callgrind": [*CALLGRIND_OPTIONS, "--callgrind-out-file=out.%p"]
                 "jitreg": ["--clock=instr", "--jitreg-out-file=out.%p"]}
 
 
-
 def run_both_ways(options, command, tool):
     """Gives the run under Valgrind, which must print what a native one does."""
     native = run("sh", "-c", 'echo $$ >pid; exec "$@"', "sh", *command)
