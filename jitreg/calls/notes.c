@@ -1,8 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "jitreg/calls/notes.h"
 
-#include "jitreg/base/bytes.h"
-
 static uint64_t notes_last_in_page(uint64_t slot)
 {
     return slot | (JR_NOTES_PAGE - 1);

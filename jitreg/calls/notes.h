@@ -9,6 +9,7 @@
 #ifndef JITREG_CALLS_NOTES_H
 #define JITREG_CALLS_NOTES_H
 
+#include "jitreg/base/bytes.h"
 #include "jitreg/base/map.h"
 
 typedef struct {
@@ -116,17 +117,31 @@ static inline bool jr_notes_quick_has(const JrNotes *notes, uint64_t slot, uint6
            page->words[i].return_address == return_address && page->words[i].fp == fp;
 }
 
+static inline void jr_notes_zero_ends(uint8_t *tags, size_t count, size_t width)
+{
+    jr_zero(tags, width);
+    jr_zero(tags + count - width, width);
+}
+
 static inline bool jr_notes_quick_wipe(JrNotes *notes, uint64_t low, uint64_t high)
 {
     JrNotesPage *page = jr_notes_recent(notes, low);
     size_t first = jr_notes_word(low);
     uint64_t count = high / 8 - low / 8;
-    if (!page || count > 8 || first + 8 > JR_NOTES_WORDS)
+    if (!page || count > 32 || first + count > JR_NOTES_WORDS)
         return false;
-    uint64_t tags;
-    __builtin_memcpy(&tags, &page->tags[first], sizeof tags);
-    tags &= UINT64_MAX << 4 * count << 4 * count;
-    __builtin_memcpy(&page->tags[first], &tags, sizeof tags);
+    /* Two stores that overlap. A mask would load the tag just stored, and stall. */
+    uint8_t *tags = &page->tags[first];
+    if (count >= 16)
+        jr_notes_zero_ends(tags, count, 16);
+    else if (count >= 8)
+        jr_notes_zero_ends(tags, count, 8);
+    else if (count >= 4)
+        jr_notes_zero_ends(tags, count, 4);
+    else if (count >= 2)
+        jr_notes_zero_ends(tags, count, 2);
+    else if (count == 1)
+        tags[0] = 0;
     return true;
 }
 

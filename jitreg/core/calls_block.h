@@ -34,6 +34,7 @@ typedef struct {
     TrackValue sp;
     IRExpr *sp_before_pivot; /* set while a pivot has not been reported */
     TrackValue last_store;
+    TrackValue call;   /* the slot of a chased call, while its note is sure to hold */
     TrackValue record; /* where the frame pointer was saved last */
     IRExpr *saved_fp;
     const IRExpr *fp; /* the frame pointer's latest value in this block, if it was set */

@@ -118,8 +118,10 @@ static void track_statement(Track *track, const IRSB *in, Int i)
         track_same_place(track_atom(track, statement->Ist.Store.addr), track->sp)) {
         /* All that is left of a call that VEX has chased. */
         Addr next = track_next_instruction(in, i);
-        if (next)
+        if (next && next != track->following) {
             track_call(track, track_word(next));
+            track->call = track->is_plain ? (TrackValue){0} : track->sp;
+        }
     } else if (statement->tag == Ist_Exit && statement->Ist.Exit.jk == Ijk_Boring) {
         track_jump(track, IRExpr_Const(statement->Ist.Exit.dst), statement->Ist.Exit.guard);
     }

@@ -38,7 +38,7 @@ static void track_rebase(Track *track)
         if (track->values[i].from == FROM_SP)
             track->values[i].from = FROM_UNKNOWN;
     }
-    track->last_store = track->record = (TrackValue){0};
+    track->last_store = track->call = track->record = (TrackValue){0};
 }
 
 void jr_core_report_pivot(Track *track, IRExpr *sp)
@@ -108,9 +108,12 @@ static void track_set_sp(Track *track, const IRSB *in, Int i, IRExpr *sp)
 
 static void track_set_fp(Track *track, IRExpr *fp)
 {
-    if (!track->is_plain && track_same_place(track_atom(track, fp), track->record))
+    TrackValue upper = {.from = track->record.from, .offset = track->record.offset + 8};
+    if (!track->is_plain && track_same_place(track_atom(track, fp), track->record) &&
+        !track_same_place(upper, track->call))
         TRACK_HELPER(track, jr_core_on_record, NULL, mkIRExprVec_2(fp, track->saved_fp));
     track->fp = fp;
+    track->call = (TrackValue){0};
 }
 
 static void track_store(Track *track, const IRExpr *address, IRExpr *data)
@@ -120,6 +123,8 @@ static void track_store(Track *track, const IRExpr *address, IRExpr *data)
     if (place.from != FROM_SP)
         return;
     track->last_store = place;
+    if (track_same_place(place, track->call))
+        track->call = (TrackValue){0};
     if (track->fp ? eqIRAtom(data, track->fp) : value.from == FROM_FP && value.offset == 0) {
         track->record = place;
         track->saved_fp = data;

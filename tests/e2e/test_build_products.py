@@ -39,6 +39,7 @@ def test_install_and_uninstall():
     make("install", f"DESTDIR={stage}")
     installed = {"/".join(path.parts[-2:]): path for path in stage.rglob("*") if path.is_file()}
     assert installed.keys() >= {"bin/valgrind", "bin/jitreg", "bin/vgdb", "bin/callgrind_annotate",
+                                "valgrind/hotspot.supp",
                                 "valgrind/valgrind.h", "valgrind/jitreg.h", "man1/valgrind.1",
                                 "pkgconfig/jitreg.pc", "man1/jitreg.1", "completions/jitreg.bash"}
     assert not any(path.is_symlink() for path in installed.values())

@@ -56,7 +56,7 @@ static void notes_equal_an_array(void **state)
     uint64_t seed = 1;
     for (uint64_t step = 1; step < 100000; step++) {
         size_t low = random_below(&seed, WORDS);
-        size_t count = random_below(&seed, random_below(&seed, 50) ? 12 : WORDS);
+        size_t count = random_below(&seed, random_below(&seed, 50) ? 40 : WORDS);
         size_t high = low + count < WORDS ? low + count : WORDS;
         uint64_t choice = random_below(&seed, 8);
         if (choice < 4) {
