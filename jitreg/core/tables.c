@@ -5,6 +5,8 @@
 #include "pub_core_debuginfo.h"
 #include "pub_core_libcprint.h"
 
+#include "jitreg/base/bytes.h"
+
 JrLines *jr_core_lines(void)
 {
     static JrLines lines;
@@ -66,14 +68,36 @@ Bool VG_(jit_get_position)(DiEpoch ep, Addr kept, Addr a, const HChar **filename
     return True;
 }
 
+/* Memcheck unwinds at each malloc, mostly through the same addresses. Misses count as much as hits:
+ * the unwinder asks about each word that it guesses to be a caller. */
+static const JrUnwindRule *tables_find_rule(Addr a)
+{
+    static struct {
+        Addr address;
+        uint64_t changes;
+        const JrUnwindRule *rule;
+    } cache[509];
+    const JrUnwind *unwind = jr_core_unwind();
+    uint64_t changes = unwind->described.changes + unwind->announced.changes;
+    if (changes == 0)
+        return NULL;
+    SizeT i = a % JR_COUNT(cache);
+    if (cache[i].address != a || cache[i].changes != changes) {
+        cache[i].address = a;
+        cache[i].changes = changes;
+        cache[i].rule = jr_unwind_find(unwind, a);
+    }
+    return cache[i].rule;
+}
+
 Bool VG_(jit_has_CF_info)(Addr a)
 {
-    return jr_unwind_find(jr_core_unwind(), a) != NULL;
+    return tables_find_rule(a) != NULL;
 }
 
 static bool tables_step(JrUnwindRegisters *registers, Addr lowest, Addr highest)
 {
-    const JrUnwindRule *rule = jr_unwind_find(jr_core_unwind(), registers->pc);
+    const JrUnwindRule *rule = tables_find_rule(registers->pc);
     JrStackMemory stack = {(const uint8_t *)lowest, lowest, highest};
     return rule && jr_rule_step(rule, &stack, registers);
 }

@@ -190,6 +190,7 @@ bool jr_steps_set(JrSteps *steps, uint64_t start, uint64_t end, uint64_t value)
     if (count == SIZE_MAX)
         return false;
 
+    steps->changes++;
     size_t placed = 0;
     for (JrPlace place = edit.first; edit.chunk_count > 0; edit.chunk_count--) {
         steps_give(steps->pool, jr_table_at(chunks, place)->item);

@@ -12,6 +12,7 @@
 typedef struct {
     JrPool *pool;
     JrTable chunks;
+    uint64_t changes; /* goes up with each, for those who cache its values */
 } JrSteps;
 
 typedef struct {

@@ -78,8 +78,6 @@ void jr_unwind_withdraw(JrSteps *steps, const JrFrames *frames)
 
 const JrUnwindRule *jr_unwind_find(const JrUnwind *unwind, uint64_t address)
 {
-    if (unwind->rules.count == 0)
-        return NULL;
     uint64_t id = jr_steps_get(&unwind->described, address).value;
     if (!id)
         id = jr_steps_get(&unwind->announced, address).value;

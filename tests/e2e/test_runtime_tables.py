@@ -24,7 +24,7 @@ def programs():
 def first_stack(*command, tool="none", may_warn="$^"):
     """Down to the C library's start-up code, which it must reach."""
     result = valgrind("-q", "--num-callers=100", "--show-below-main=yes", *command, tool=tool,
-                      timeout=600, env={"JITDUMPDIR": "."})
+                      timeout=600, env={"JITDUMPDIR": Path.cwd()})
     pid = re.search(r"==(\d+)==", result.stderr)[1]
     Path(f"/tmp/jit-{pid}.dump").unlink(missing_ok=True)
     assert all(re.search(may_warn, text) for text in re.findall("Warning.*", result.stderr))
@@ -38,7 +38,7 @@ def gdb_stack(function, *command):
                 "print frame-arguments none", "filename-display basename", "width 0"]
     shown = run(need_program("gdb"), "-nx", "-batch", *(f"-iex=set {text}" for text in settings),
                 f"-ex=break {function}", "-ex=run", "-ex=bt", "--args", *command, timeout=600,
-                env={"JITDUMPDIR": "."}).stdout
+                env={"JITDUMPDIR": Path.cwd()}).stdout
     frames = re.findall(r"^#\d+ +(?:0x\w+ in )?([^ (]+).*?(?: at (\S+))?$", shown, re.MULTILINE)
     return frames[:[name for name, _ in frames].index(START_UP) + 1]
 

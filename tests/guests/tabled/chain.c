@@ -6,8 +6,8 @@ static volatile int sink;
 
 __attribute__((noinline)) static void inner(void)
 {
-    volatile char frame[300];
-    frame[0] = (char)overrun();
+    volatile int frame[75];
+    frame[0] = overrun();
     sink = frame[0];
 }
 
