@@ -15,6 +15,7 @@ noinst_PROGRAMS =
 check_LIBRARIES =
 EXTRA_PROGRAMS =
 CLEANFILES =
+man1_MANS =
 
 include jitreg/base/local.mk
 include jitreg/registry/local.mk

@@ -10,7 +10,7 @@ nodist_bin_jitreg_SOURCES = flamegraph-script.c
 bin_jitreg_LDADD = libpure.a $(READER_LIBS) -lm
 
 if READER
-man1_MANS = docs/jitreg.1
+man1_MANS += docs/jitreg.1
 completiondir = $(datadir)/bash-completion/completions
 completion_DATA = jitreg/cli/jitreg.bash
 endif

@@ -74,6 +74,7 @@ void jr_machine_extend(JrShadow *shadow, JrStack *stack, uint64_t base)
 /* Nothing announces the end of a fibre, so a program that keeps making them would fill memory. */
 static void drop_oldest_fibres(JrShadow *shadow)
 {
+    shadow->had_too_many_fibres = true;
     uint64_t cutoff = 0;
     for (uint64_t step = UINT64_C(1) << 62; step; step >>= 1) {
         size_t older = 0;

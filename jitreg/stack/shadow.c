@@ -14,6 +14,7 @@ static bool push(JrShadow *shadow, JrFlow *flow, const JrFrame *frame, bool is_c
 {
     JrStack *stack = flow->stack;
     size_t depth = (size_t)(stack->top - stack->frames);
+    shadow->was_too_deep |= depth >= JR_SHADOW_DEPTH_MAX;
     if (depth >= JR_SHADOW_DEPTH_MAX ||
         !JR_RESERVE(shadow->allocator, stack->frames, stack->capacity, depth + 2))
         return false;

@@ -111,6 +111,8 @@ typedef struct {
     size_t fibre_count;
     size_t fibre_capacity;
     uint64_t switches;
+    bool was_too_deep; /* whether each limit was ever passed */
+    bool had_too_many_fibres;
 } JrShadow;
 
 /* Gives a thread an empty stack within [low, high]. False when memory runs out. */

@@ -21,7 +21,7 @@
 #include "jitreg/tool/lanes.h"
 #include "jitreg/tool/options.h"
 #include "jitreg/tool/output.h"
-#include "jitreg/tool/threads.h"
+#include "jitreg/tool/thread_names.h"
 
 JrEncoder file_encoder;
 
@@ -126,7 +126,7 @@ static void describe_process(void)
     file_info("valgrind", valgrind);
     file_info("parent", parent);
     functions_write_all();
-    threads_write_all();
+    thread_names_write_all();
 }
 
 static Bool succeeded(const HChar *path, Int error)

@@ -16,6 +16,8 @@ jitreg_tool_LINK = valgrind/coregrind/link_tool_exe_linux 0x58000000 $(CC) $(CFL
 $(in_place_tool): | $(tool)
 	$(AM_V_at)ln -sf ../../$(tool) $@
 
+man1_MANS += docs/valgrind-jitreg.1
+
 tool_sources =
 tool_sources += jitreg/tool/backtrace.c
 tool_sources += jitreg/tool/blocks.c
@@ -46,5 +48,6 @@ tool_sources += jitreg/tool/resident.c
 tool_sources += jitreg/tool/shortcuts.c
 tool_sources += jitreg/tool/snapshots.c
 tool_sources += jitreg/tool/text_file.c
+tool_sources += jitreg/tool/thread_names.c
 tool_sources += jitreg/tool/threads.c
 tool_sources += jitreg/tool/vectors.c

@@ -171,6 +171,11 @@ void process_finish(Int exit_code)
     JrEnd reason = threads_ending(&detail);
     clock_hold();
     end_file(reason, detail);
+    if (recorder.shadow.was_too_deep)
+        VG_(umsg)("Warning: calls deeper than %'d frames were left out.\n", JR_SHADOW_DEPTH_MAX);
+    if (recorder.shadow.had_too_many_fibres)
+        VG_(umsg)("Warning: more than %'d fibres were suspended; the oldest lost their frames.\n",
+                  JR_SHADOW_FIBRES_MAX);
     if (!is_forked)
         patterns_warn_of_unmatched();
     if (has_file)

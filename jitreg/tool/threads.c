@@ -8,7 +8,6 @@
 #include "pub_core_libcassert.h"
 #include "pub_core_libcbase.h"
 #include "pub_core_libcprint.h"
-#include "pub_core_libcproc.h"
 #include "pub_core_mallocfree.h"
 #include "pub_core_threadstate.h"
 
@@ -18,21 +17,18 @@
 #include "jitreg/tool/backend.h"
 #include "jitreg/tool/backtrace.h"
 #include "jitreg/tool/clock.h"
-#include "jitreg/tool/file.h"
-#include "jitreg/tool/functions.h"
 #include "jitreg/tool/options.h"
 #include "jitreg/tool/places.h"
 #include "jitreg/tool/recorder.h"
+#include "jitreg/tool/thread_names.h"
 
 enum {
-    NAME_SIZE = 16,
     WAIT_LEAST_NS = 50000, /* a shorter system call counts as running, unless it lets others run */
 };
 
 typedef struct {
     UInt number; /* 0 in an unused slot */
-    Int kernel_id;
-    HChar name[NAME_SIZE];
+    Bool has_run;
     JrFlow flow;
     Addr sp; /* as guest code last left it */
     Bool in_syscall;
@@ -47,39 +43,8 @@ typedef struct {
 static Thread *threads;
 static Thread *current;
 static UInt last_number;
-static HChar valgrinds_name[NAME_SIZE];
 static JrEnd ending;
 static ULong ending_detail;
-
-static void write_thread(const Thread *thread)
-{
-    file_note(&(JrFields){JR_RECORD_THREAD,
-                          2,
-                          {thread->number, (uint64_t)thread->kernel_id},
-                          {functions_escape(thread->name)}});
-}
-
-void threads_write_all(void)
-{
-    for (ThreadId tid = 0; threads && tid < VG_N_THREADS; tid++) {
-        if (threads[tid].kernel_id)
-            write_thread(&threads[tid]);
-    }
-}
-
-/* Runs on the thread itself. The kernel also knows the names that other threads gave it. */
-static void identify(Thread *thread)
-{
-    HChar name[NAME_SIZE] = "";
-    VG_(prctl)(VKI_PR_GET_NAME, (UWord)name, 0, 0, 0);
-    if (VG_STREQ(name, valgrinds_name))
-        name[0] = '\0';
-    if (thread->kernel_id && VG_STREQ(name, thread->name))
-        return;
-    thread->kernel_id = VG_(gettid)();
-    VG_(strcpy)(thread->name, name);
-    write_thread(thread);
-}
 
 static void on_create(ThreadId parent, ThreadId child)
 {
@@ -146,8 +111,9 @@ static void on_start_code(ThreadId tid, ULong blocks)
     Thread *thread = &threads[tid];
     if (!trace_clock.scale)
         clock_finish_calibration();
-    if (!thread->kernel_id)
-        identify(thread);
+    if (!thread->has_run)
+        thread_names_update(thread->number);
+    thread->has_run = True;
     threads_select(tid);
     catch_up(thread, tid);
     if (backend->poll)
@@ -206,7 +172,7 @@ void threads_after_syscall(ThreadId tid, UInt number)
         clock_advance(clock_thread_cpu() - threads[tid].syscall_cpu);
     threads[tid].syscall_cpu = 0;
     if (number == __NR_prctl)
-        identify(&threads[tid]);
+        thread_names_update(threads[tid].number);
 }
 
 static void note_ending(ThreadId tid)
@@ -233,7 +199,7 @@ static void on_thread_exit(ThreadId tid)
     if (thread->flow.own) {
         clock_hold();
         threads_select(tid);
-        identify(thread);
+        thread_names_update(thread->number);
         note_ending(tid);
         recorder_pause(clock_now(), JR_PAUSE_ENDED, 0);
         jr_shadow_end(&recorder.shadow, &thread->flow);
@@ -257,7 +223,8 @@ void threads_after_fork(ThreadId tid)
     }
     current = &threads[tid];
     current->number = recorder.thread = last_number = 1;
-    current->kernel_id = VG_(gettid)();
+    thread_names_clear();
+    thread_names_update(current->number);
     current->in_syscall = False;
     current->syscall_cpu = 0;
 }
@@ -277,7 +244,7 @@ void threads_start(UInt last)
 {
     last_number = last;
     threads = VG_(calloc)("jitreg.threads", VG_N_THREADS, sizeof *threads);
-    VG_(prctl)(VKI_PR_GET_NAME, (UWord)valgrinds_name, 0, 0, 0);
+    thread_names_start();
     VG_(track_pre_thread_ll_create)(on_create);
     VG_(track_pre_thread_ll_exit)(on_thread_exit);
     VG_(track_start_client_code)(on_start_code);

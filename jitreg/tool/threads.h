@@ -20,9 +20,6 @@ void threads_after_syscall(ThreadId tid, UInt number);
 /* In a forked child: `tid` is the only thread left, and the first of a new file. */
 void threads_after_fork(ThreadId tid);
 
-/* Writes each living thread's note to a newly opened file. */
-void threads_write_all(void);
-
 /* How the process ended, once all threads have. */
 JrEnd threads_ending(ULong *detail);
 

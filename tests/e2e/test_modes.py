@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from harness import valgrind
+from harness import jitreg, valgrind
 from tracing import Trace, children, record
 
 every_mode = pytest.mark.parametrize("mode", [
@@ -33,6 +33,12 @@ def test_exec_that_fails_and_then_succeeds(mode, follows):
     assert os.listdir() == ["trace"] and trace.report["complete"]
     for name in ("before", "after_failure", "next_program"):
         assert trace.functions.get(name, {}).get("self") == whole.get(name, {}).get("self")
+
+
+@pytest.mark.parametrize("mode", ["ring", "profile", "sample"])
+def test_ended_threads_keep_their_names(mode):
+    record("threads.c", "workers", options=[f"--mode={mode}"])
+    assert {"first", "second"} <= set(jitreg("info", "trace").stdout.split())
 
 
 @every_mode
