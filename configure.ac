@@ -62,7 +62,6 @@ AC_ARG_ENABLE([reader],
 AS_IF([test "$enable_reader" != no], [
     JR_NEED_LIBRARY([zlib.h], [z], [deflate], [zlib1g-dev])
     JR_NEED_LIBRARY([zstd.h], [zstd], [ZSTD_decompressStream], [libzstd-dev])
-    JR_NEED_LIBRARY([libiberty/demangle.h], [iberty], [cplus_demangle], [libiberty-dev])
     AS_IF([test -n "$reader_lacks"], [AC_MSG_ERROR(
         [the reader needs these libraries (Debian's names): $(echo $reader_lacks | xargs -n 1 | uniq | xargs)])])])
 AC_SUBST([READER_LIBS])
