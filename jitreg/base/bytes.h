@@ -59,6 +59,14 @@ static inline void jr_store64(void *to, uint64_t value)
     __builtin_memcpy(to, &value, sizeof value);
 }
 
+#define JR_EACH_BYTE(value) (UINT64_MAX / 0xFF * (value))
+
+/* Tests eight bytes at once. `limit` is at most 128. */
+static inline bool jr_has_byte_below(uint64_t word, unsigned limit)
+{
+    return ((word - JR_EACH_BYTE(limit)) & ~word & JR_EACH_BYTE(0x80)) != 0;
+}
+
 bool jr_equal(const void *a, const void *b, size_t size);
 size_t jr_length(const char *text);
 

@@ -4,6 +4,8 @@
 
 #include <stdbool.h>
 
+#include "jitreg/base/bytes.h"
+
 size_t jr_utf8_decode(const char *text, size_t size, uint32_t *code_point)
 {
     static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
@@ -45,11 +47,23 @@ static bool text_is_printable(uint32_t c)
     return c >= 0x20 && (c < 0x7F || c > 0x9F) && c != 0xFFFE && c != 0xFFFF;
 }
 
+static bool text_is_plain_ascii(uint64_t word)
+{
+    return !(word & JR_EACH_BYTE(0x80)) && !jr_has_byte_below(word, 0x20) &&
+           !jr_has_byte_below(word ^ JR_EACH_BYTE(0x7F), 1);
+}
+
 size_t jr_text_escape(char *to, const char *text, size_t size)
 {
     static const char digits[] = "0123456789abcdef";
     size_t written = 0;
     for (size_t i = 0; i < size;) {
+        if (size - i >= 8 && text_is_plain_ascii(jr_load64(text + i))) {
+            jr_store64(to + written, jr_load64(text + i));
+            written += 8;
+            i += 8;
+            continue;
+        }
         uint32_t code_point = 0;
         size_t length = jr_utf8_decode(text + i, size - i, &code_point);
         if (length && text_is_printable(code_point)) {

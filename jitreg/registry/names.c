@@ -6,7 +6,8 @@
 #include "jitreg/base/bytes.h"
 
 enum {
-    NAMES_FIRST_CAPACITY = 64
+    NAMES_FIRST_CAPACITY = 64,
+    NAMES_SLOTS_PER_LINE = 5
 };
 
 typedef struct {
@@ -67,6 +68,19 @@ static bool names_grow(JrNames *names, const JrAllocator *allocator)
     jr_free(allocator, names->slots);
     *names = grown;
     return true;
+}
+
+void jr_names_prefetch(const JrNames *names, const char *text, size_t length)
+{
+    if (names->capacity == 0)
+        return;
+    size_t index = names_home(names, (uint32_t)jr_hash(text, length));
+    /* Or GCC finds the function to have no effect, and drops the calls of it. */
+    __asm__ volatile("");
+    __builtin_prefetch(&names->slots[index]);
+    /* A search often runs on into the next cache line. */
+    if (index + NAMES_SLOTS_PER_LINE < names->capacity)
+        __builtin_prefetch(&names->slots[index + NAMES_SLOTS_PER_LINE]);
 }
 
 const char *jr_names_hold(JrNames *names, JrPool *pool, const char *text, size_t length)

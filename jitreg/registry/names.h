@@ -18,6 +18,9 @@ typedef struct {
 /* Holds `text`, whose NUL is at `length`, and gives the shared copy. NULL when memory runs out. */
 const char *jr_names_hold(JrNames *names, JrPool *pool, const char *text, size_t length);
 
+/* Makes a jr_names_hold of this text faster, if it comes a little later. */
+void jr_names_prefetch(const JrNames *names, const char *text, size_t length);
+
 /* Undoes one jr_names_hold, given its result. */
 void jr_names_release(JrNames *names, JrPool *pool, const char *text);
 

@@ -30,16 +30,18 @@ static void update_dispose(JrRegistry *registry, JitEntry *entry)
     jr_pool_give(&registry->pool, entry, sizeof *entry);
 }
 
-/* Makes it safe to clear [start, end) and then put one piece there. */
-static bool update_prepare(JrRegistry *registry, uint64_t start, uint64_t end)
+/* Makes it safe to clear [start, end) and then put one piece there. Here and below, `place` is
+ * what jr_table_seek_address gives for the start: in a large table, the search is most of the cost.
+ */
+static bool update_prepare(JrRegistry *registry, JrPlace place, uint64_t start, uint64_t end)
 {
     JrTable *live = &registry->live;
     JrTable *headless = &registry->headless;
-    JrPlace place = jr_table_seek(live, start, 0);
     for (const JrSlot *piece; (piece = jr_table_at(live, place)) && piece->start < end;
          place = jr_table_next(live, place)) {
         JitEntry *entry = piece->item;
-        if (entry->headless || entry->start != piece->start || entry->end <= end)
+        if (piece->start < start || entry->headless || entry->start != piece->start ||
+            entry->end <= end)
             continue;
         if (!jr_table_reserve(headless, registry->pool.allocator))
             return false;
@@ -86,9 +88,8 @@ static JrPlace update_cut(JrRegistry *registry, JrPlace place, uint64_t start, u
 }
 
 /* Gives the place of the hole that it leaves. Needs an update_prepare. */
-static JrPlace update_clear(JrRegistry *registry, uint64_t start, uint64_t end)
+static JrPlace update_clear(JrRegistry *registry, JrPlace place, uint64_t start, uint64_t end)
 {
-    JrPlace place = jr_table_seek_address(&registry->live, start);
     for (const JrSlot *piece;
          (piece = jr_table_at(&registry->live, place)) && piece->start < end;) {
         JitEntry *entry = piece->item;
@@ -127,9 +128,9 @@ static void update_lift(JrRegistry *registry, JitEntry *entry)
 }
 
 /* Gives an entry that has no pieces its whole range. Needs an update_prepare. */
-static void update_install(JrRegistry *registry, JitEntry *entry, JrChange change)
+static void update_install(JrRegistry *registry, JrPlace place, JitEntry *entry, JrChange change)
 {
-    JrPlace place = update_clear(registry, entry->start, entry->end);
+    place = update_clear(registry, place, entry->start, entry->end);
     if (!change.late)
         jr_history_close(&registry->history, entry->start, entry->end, NULL);
     jr_table_insert(&registry->live, place, (JrSlot){entry->start, entry->end, entry});
@@ -141,9 +142,8 @@ static void update_install(JrRegistry *registry, JitEntry *entry, JrChange chang
 }
 
 /* The live entry that has exactly this range, all of it uncovered, and this name; or NULL. */
-static JitEntry *update_find_twin(const JrRegistry *registry, const JitEntry *wanted)
+static JitEntry *update_find_twin(const JrSlot *piece, const JitEntry *wanted)
 {
-    const JrSlot *piece = jr_registry_piece(registry, wanted->start);
     if (!piece || piece->start != wanted->start || piece->end != wanted->end)
         return NULL;
     JitEntry *entry = piece->item;
@@ -152,11 +152,12 @@ static JitEntry *update_find_twin(const JrRegistry *registry, const JitEntry *wa
 }
 
 /* Takes over the hold on the name only if it succeeds. */
-static JrRegistryStatus update_create(JrRegistry *registry, const JitEntry *wanted, bool late)
+static JrRegistryStatus update_create(JrRegistry *registry, JrPlace place, const JitEntry *wanted,
+                                      bool late)
 {
     if (registry->live.count >= registry->limit)
         return JR_REGISTRY_FULL;
-    if (!update_prepare(registry, wanted->start, wanted->end))
+    if (!update_prepare(registry, place, wanted->start, wanted->end))
         return JR_REGISTRY_NO_MEMORY;
     JitEntry *entry = jr_pool_take(&registry->pool, sizeof *entry);
     if (!entry)
@@ -164,7 +165,7 @@ static JrRegistryStatus update_create(JrRegistry *registry, const JitEntry *want
     *entry = *wanted;
     registry->entry_count++;
     registry->added[entry->source]++;
-    update_install(registry, entry, (JrChange){.kind = JR_CHANGE_ADDED, .late = late});
+    update_install(registry, place, entry, (JrChange){.kind = JR_CHANGE_ADDED, .late = late});
     return JR_REGISTRY_OK;
 }
 
@@ -187,11 +188,12 @@ JrRegistryStatus jr_registry_add(JrRegistry *registry, const JrRegistration *reg
     if (!wanted.name)
         return JR_REGISTRY_NO_MEMORY;
 
-    JitEntry *twin = update_find_twin(registry, &wanted);
+    JrPlace place = jr_table_seek_address(&registry->live, wanted.start);
+    JitEntry *twin = update_find_twin(jr_table_at(&registry->live, place), &wanted);
     if (twin && wanted.owner)
         twin->owner = wanted.owner;
     JrRegistryStatus status =
-        twin ? JR_REGISTRY_OK : update_create(registry, &wanted, registration->late);
+        twin ? JR_REGISTRY_OK : update_create(registry, place, &wanted, registration->late);
     if (twin || status != JR_REGISTRY_OK)
         jr_names_release(&registry->names, &registry->pool, wanted.name);
     return status;
@@ -217,14 +219,15 @@ JrRegistryStatus jr_registry_move(JrRegistry *registry, uint64_t from, uint64_t 
     uint64_t end = to + (entry->end - entry->start);
     if (end <= to)
         return JR_REGISTRY_BAD_RANGE;
-    if (!update_prepare(registry, to, end))
+    if (!update_prepare(registry, jr_table_seek_address(&registry->live, to), to, end))
         return JR_REGISTRY_NO_MEMORY;
 
     update_lift(registry, entry);
     update_unlist(registry, entry);
     entry->start = to;
     entry->end = end;
-    update_install(registry, entry, (JrChange){.kind = JR_CHANGE_MOVED, .from = from});
+    update_install(registry, jr_table_seek_address(&registry->live, to), entry,
+                   (JrChange){.kind = JR_CHANGE_MOVED, .from = from});
     return JR_REGISTRY_OK;
 }
 
@@ -233,9 +236,10 @@ JrRegistryStatus jr_registry_retire(JrRegistry *registry, uint64_t start, uint64
     if (end <= start)
         return JR_REGISTRY_BAD_RANGE;
     if (registry->live.count > 0) {
-        if (!update_prepare(registry, start, end))
+        JrPlace place = jr_table_seek_address(&registry->live, start);
+        if (!update_prepare(registry, place, start, end))
             return JR_REGISTRY_NO_MEMORY;
-        update_clear(registry, start, end);
+        update_clear(registry, place, start, end);
     }
     jr_history_close(&registry->history, start, end, NULL);
     return JR_REGISTRY_OK;

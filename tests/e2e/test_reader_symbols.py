@@ -42,6 +42,16 @@ def test_names_are_cut_and_escaped(make):
     assert jitreg("symbols", saved(make(name))).stdout == "1\t2\t\\x1b\\xff" + "€" * 1364 + "\n"
 
 
+def test_each_byte_is_judged_at_each_place_in_a_word():
+    cases = [(byte, place) for byte in range(1, 256) for place in range(9)]
+    dump = b"".join(dump_load(b"a" * place + bytes([byte]) + b"z" * 9, 1 + i, 1)
+                    for i, (byte, place) in enumerate(cases))
+    listed = jitreg("symbols", saved(dump_header() + dump)).stdout.splitlines()
+    assert [line.split("\t")[2] for line in listed] == [
+        "a" * place + (chr(byte) if 0x20 <= byte < 0x7f else f"\\x{byte:02x}") + "z" * 9
+        for byte, place in cases]
+
+
 @pytest.mark.parametrize("bad, cause", [
     ("name only", "the address is not"), ("10000000000000000 1 a", "the address is not"),
     ("0x 1 a", "the address is not"), ("3000 -1 a", "the size is not"), ("3000", "the size is not"),
