@@ -5,6 +5,7 @@
 #include "pub_core_clreq.h"
 #include "pub_core_libcbase.h"
 #include "pub_core_redir.h"
+#include "pub_core_trampoline.h"
 #include "pub_core_xarray.h"
 
 #include "m_debuginfo/priv_misc.h"
@@ -41,6 +42,9 @@ CodeKind jr_core_code_at(Addr a)
 {
     if (a >= code_row_start && a < code_row_end)
         return CODE_PLAIN;
+    /* Asking would read all of the tool's own debug information. */
+    if (a >= (Addr)(&VG_(trampoline_stuff_start))&&a < (Addr)(&VG_(trampoline_stuff_end)))
+        return CODE_BARE;
     const NSegment *segment = VG_(am_find_nsegment)(a);
     if (!segment || segment->kind == SkAnonC || segment->kind == SkShmC)
         return CODE_GENERATED;
