@@ -2,8 +2,6 @@
 /* Which machine stack a stack pointer belongs to, and the life of each stack's shadow. */
 #include "jitreg/stack/machine.h"
 
-#include "jitreg/base/bytes.h"
-
 enum {
     SLACK = 256,        /* how far from where it was left a fibre may resume or start again */
     START_SLACK = 32,   /* how far below its outermost frame's base a fibre's first function runs */
@@ -32,10 +30,10 @@ static void free_stack(JrShadow *shadow, JrStack *stack)
     jr_free(shadow->allocator, stack);
 }
 
-static size_t first_reaching(const JrShadow *shadow, uint64_t address)
+static size_t first_reaching(const JrShadow *shadow, size_t count, uint64_t address)
 {
     size_t low = 0;
-    for (size_t high = shadow->fibre_count; low < high;) {
+    for (size_t high = count; low < high;) {
         size_t middle = low + (high - low) / 2;
         if (shadow->fibres[middle]->high < address)
             low = middle + 1;
@@ -45,30 +43,39 @@ static size_t first_reaching(const JrShadow *shadow, uint64_t address)
     return low;
 }
 
+/* These shift pointers themselves, as Valgrind's memmove goes byte by byte. */
 static void list_fibre(JrShadow *shadow, JrStack *fibre)
 {
-    size_t i = first_reaching(shadow, fibre->high);
-    jr_move(&shadow->fibres[i + 1], &shadow->fibres[i],
-            (shadow->fibre_count++ - i) * sizeof(JrStack *));
+    size_t i = shadow->fibre_count++;
+    for (size_t place = first_reaching(shadow, i, fibre->high); i > place; i--)
+        shadow->fibres[i] = shadow->fibres[i - 1];
     shadow->fibres[i] = fibre;
+}
+
+static size_t index_of(const JrShadow *shadow, const JrStack *fibre)
+{
+    size_t i = first_reaching(shadow, shadow->fibre_count, fibre->high);
+    while (shadow->fibres[i] != fibre)
+        i++;
+    return i;
 }
 
 static void unlist_fibre(JrShadow *shadow, const JrStack *fibre)
 {
-    size_t i = first_reaching(shadow, fibre->high);
-    while (shadow->fibres[i] != fibre)
-        i++;
-    jr_move(&shadow->fibres[i], &shadow->fibres[i + 1],
-            (--shadow->fibre_count - i) * sizeof(JrStack *));
+    size_t i = index_of(shadow, fibre);
+    for (size_t count = --shadow->fibre_count; i < count; i++)
+        shadow->fibres[i] = shadow->fibres[i + 1];
 }
 
 void jr_machine_extend(JrShadow *shadow, JrStack *stack, uint64_t base)
 {
     if (!stack->is_fibre || stack->alternate || base <= stack->high)
         return;
-    unlist_fibre(shadow, stack);
+    size_t i = index_of(shadow, stack);
+    for (; i + 1 < shadow->fibre_count && shadow->fibres[i + 1]->high < base; i++)
+        shadow->fibres[i] = shadow->fibres[i + 1];
+    shadow->fibres[i] = stack;
     stack->high = base;
-    list_fibre(shadow, stack);
 }
 
 /* Nothing announces the end of a fibre, so a program that keeps making them would fill memory. */
@@ -98,7 +105,7 @@ static void drop_oldest_fibres(JrShadow *shadow)
 static JrStack *new_fibre(JrShadow *shadow, const JrFlow *flow, uint64_t sp)
 {
     /* One that began at much the same address has ended, and its memory is in use again. */
-    size_t i = first_reaching(shadow, sp > SLACK ? sp - SLACK : 0);
+    size_t i = first_reaching(shadow, shadow->fibre_count, sp > SLACK ? sp - SLACK : 0);
     if (i < shadow->fibre_count) {
         JrStack *old = shadow->fibres[i];
         if (!old->user && old->high <= sp + SLACK) {
@@ -123,7 +130,7 @@ static JrStack *new_fibre(JrShadow *shadow, const JrFlow *flow, uint64_t sp)
 static JrStack *find_stack(const JrShadow *shadow, const JrFlow *flow, uint64_t sp)
 {
     JrStack *found = NULL;
-    size_t first = first_reaching(shadow, sp);
+    size_t first = first_reaching(shadow, shadow->fibre_count, sp);
     for (size_t i = first; i < shadow->fibre_count && i < first + CANDIDATES; i++) {
         JrStack *fibre = shadow->fibres[i];
         if ((fibre->user && fibre->user != flow) || sp + SLACK < fibre->low)
