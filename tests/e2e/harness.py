@@ -30,6 +30,12 @@ MACHINE = "aarch64" if (BUILD / "libexec/valgrind/none-arm64-linux").exists() el
 EMULATED = MACHINE != os.uname().machine
 
 not_emulated = functools.partial(pytest.mark.skipif, EMULATED)
+ends_with_a_blocked_thread = not_emulated(reason="qemu lacks signal 64, which ends such threads")
+
+# What any Valgrind says where qemu-user differs from a kernel.
+_LIMITS_OF_EMULATION = {
+    "failed, errno 8": "this kernel cannot exec the guests' programs",
+    "signal was supposed to be fatal": "qemu delivered a fatal signal too late"}
 
 
 def _is_for_guests(path):
@@ -70,6 +76,9 @@ def run(*command, status=0, timeout=120, env=None, input=None, text=True, **pope
                 os.killpg(process.pid, signal.SIGKILL)
             raise
     if status is not None and process.returncode != status:
+        for message, reason in _LIMITS_OF_EMULATION.items():
+            if EMULATED and message in str(stderr):
+                pytest.skip(reason)
         pytest.fail(f"{shlex.join(map(os.fsdecode, command))}\n"
                     f"exited with {process.returncode}, not {status}\n"
                     f"stdout: {(stdout or '')[-2000:]}\nstderr: {(stderr or '')[-6000:]}")

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from harness import BUILD, guest, jitreg, run, valgrind
+from harness import BUILD, ends_with_a_blocked_thread, guest, jitreg, run, valgrind
 from tracing import amd64_only, record
 
 
@@ -96,6 +96,7 @@ def test_region_of_interest(option, wanted):
     assert set(by_name()) == {name for _, name in read_map().values()} == wanted
 
 
+@ends_with_a_blocked_thread
 def test_each_thread_has_a_file_and_ids_repeat():
     runs = []
     for _ in range(2):

@@ -5,7 +5,7 @@ import os
 
 import pytest
 
-from harness import jitreg, need_program
+from harness import ends_with_a_blocked_thread, jitreg, need_program
 from tracing import REPEATABLE, SQL, Trace, record
 
 
@@ -60,6 +60,7 @@ def test_contexts_past_the_cap_go_to_a_marked_node():
     assert len(capped.functions) <= 51 and whole_cost(capped) == expected
 
 
+@ends_with_a_blocked_thread
 def test_each_thread_has_a_root():
     profile("modes.c", "threads_in_turn", 3)
     assert [jitreg("tree", f"--tid={thread}", "trace").stdout.count("brief")
@@ -72,6 +73,7 @@ def test_fibre_is_charged_to_the_thread_that_runs_it():
             for thread in (2, 3, 4)] == [False, True, True]
 
 
+@ends_with_a_blocked_thread
 def test_sleep_is_waiting():
     rows = profile("modes.c", "sleeps", clock="time").functions
     assert rows["sleeper"]["waited"] > 250e6 and rows["stuck"]["waited"] > 250e6

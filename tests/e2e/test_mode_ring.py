@@ -6,7 +6,7 @@ import signal
 
 import pytest
 
-from harness import jitreg
+from harness import ends_with_a_blocked_thread, jitreg
 from tracing import REPEATABLE, Trace, record
 
 
@@ -72,6 +72,7 @@ def test_slow_calls_are_caught_up_to_a_cap():
         assert "request took" in jitreg("info", f"trace.{number}").stdout
 
 
+@ends_with_a_blocked_thread
 def test_waiting_and_lately_ended_threads_are_kept():
     trace = ring("modes.c", "threads_in_turn", 100)
     assert trace.shape(thread=2, under=None) == "stuck"

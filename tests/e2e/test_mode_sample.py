@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from harness import GUESTS, jitreg
+from harness import GUESTS, ends_with_a_blocked_thread, jitreg
 from tracing import record
 
 
@@ -46,6 +46,7 @@ def test_leaf_without_a_loop_gets_its_share():
     assert sampled == pytest.approx(exact, abs=0.02)
 
 
+@ends_with_a_blocked_thread
 def test_real_time_samples_blocked_threads_and_processor_time_does_not():
     rows = sample("sleeps", interval="1ms", clock="time").functions
     for name in ("sleeper", "stuck", "sleeps"):

@@ -3,7 +3,7 @@
 
 import pytest
 
-from harness import guest, jitreg
+from harness import ends_with_a_blocked_thread, guest, jitreg
 from tracing import record
 
 PLACES = [("same_stack", 1), ("stack_within", 1), ("stack_above", 2), ("stack_below", 2)]
@@ -96,6 +96,7 @@ def test_sleep_is_waiting():
     assert nap["total"] < nap["waited"]
 
 
+@ends_with_a_blocked_thread
 def test_threads_that_end_early():
     trace = record("threads.c", "early_ends")
     assert [trace.shape(thread=thread, under=None) for thread in (2, 3, 4)] == [
