@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 import pytest
-from harness import run, valgrind
+from harness import MACHINE, run, valgrind
 from profiles import CALLGRIND_OPTIONS, read_profile, read_trace
 from publishing import remove_maps
 from runtimes import documented_commands, prepare
@@ -80,8 +80,10 @@ def test_the_closing_note_names_the_missing_flag(label, flag):
 
 
 @pytest.mark.full
-@pytest.mark.parametrize("tool, options", [("none", ["--jit=yes"]), ("jitreg", [])])
-def test_hotspot_catches_null_references(tool, options):
+def test_hotspot_catches_null_references():
     command = prepare(["java", "-Xbatch", "Faults"])
     run("javac", "Faults.java")
-    run_both_ways(options, command, tool)
+    run_both_ways(["--jit=yes"], command, "none")
+    run_both_ways([], command, "jitreg")
+    if MACHINE == "x86_64":
+        assert valgrind(*command, tool="none").stdout != run(*command).stdout

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 // Compiled code finds a null reference by faulting, and the handler then needs every register.
 public class Faults {
-    long weight = 2;
+    int weight = 2;
 
-    static long weigh(Faults item, int round) {
-        long bonus = 5L * round + 7;
+    static int weigh(Faults item, int round) {
+        int bonus = 5 * round + 7;
         try {
             return item.weight + bonus;
         } catch (NullPointerException missing) {
