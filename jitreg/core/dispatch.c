@@ -1,9 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Two ways for a tool to steer the dispatcher. */
+/* Ways for a tool to steer the running of guest code. */
 #include "jitreg/core/pub_core_jit.h"
+
+#include "pub_core_vki.h"
 
 static ULong run_limit = ~0ULL;
 static const void **indirect_exit;
+static Bool (*bus_error_mender)(Addr a);
 
 void VG_(jit_limit_run)(ULong blocks)
 {
@@ -23,4 +26,14 @@ void VG_(jit_offer_indirect_exit)(const void **exit)
 const void **VG_(jit_indirect_exit)(void)
 {
     return *indirect_exit ? indirect_exit : NULL;
+}
+
+void VG_(jit_mend_bus_errors)(Bool (*mend)(Addr a))
+{
+    bus_error_mender = mend;
+}
+
+Bool VG_(jit_mend_fault)(Int signal, Addr a)
+{
+    return signal == VKI_SIGBUS && bus_error_mender && bus_error_mender(a);
 }

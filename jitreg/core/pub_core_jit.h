@@ -46,6 +46,11 @@ UInt VG_(jit_guard_block)(const VexGuestExtents *extents, VexRegisterUpdates *up
 /* A system call with these six arguments is done. Translations may be discarded here. */
 void VG_(jit_notify_syscall)(Word number, const UWord *arg, SysRes result);
 
+/* ---- m_signals.c ---- */
+
+/* True if the faulting instruction may simply be tried again. */
+Bool VG_(jit_mend_fault)(Int signal, Addr a);
+
 /* ---- scheduler.c ---- */
 
 /* A block has left with Ijk_Yield. */

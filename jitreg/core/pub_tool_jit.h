@@ -77,6 +77,9 @@ void VG_(jit_limit_run)(ULong blocks);
  * goes, for the tool to change. NULL if the block is not chained to others. */
 const void **VG_(jit_indirect_exit)(void);
 
+/* `mend` runs in the signal handler, and gives True if it has made the tool's own page usable. */
+void VG_(jit_mend_bus_errors)(Bool (*mend)(Addr a));
+
 /* For tools that keep raw code addresses in place of an ExeContext. After this call, looking `ips`
  * up with today's VG_(current_DiEpoch)() gives today's names for the rest of the run. */
 void VG_(jit_keep_names)(const Addr *ips, UInt n_ips);

@@ -48,34 +48,6 @@ static void add_word(XArray *text, const HChar *word)
     VG_(xaprintf)(text, "%s", is_plain ? "" : "'");
 }
 
-static HChar *expand(const HChar *option, const HChar *pattern)
-{
-    if (!options.directory || pattern[0] == '/' || pattern[0] == '~' || VG_STREQN(2, pattern, "%q"))
-        return VG_(expand_file_name)(option, pattern);
-    XArray *text = new_text();
-    for (const HChar *c = options.directory; *c; c++)
-        VG_(addBytesToXA)(text, *c == '%' ? "%%" : c, *c == '%' ? 2 : 1);
-    VG_(xaprintf)(text, "/%s", pattern);
-    HChar *path = VG_(expand_file_name)(option, end_text(text));
-    VG_(deleteXA)(text);
-    return path;
-}
-
-const HChar *file_choose_path(const HChar *option, const HChar *pattern, Bool is_child)
-{
-    HChar *path = expand(option, pattern);
-    struct vg_stat status;
-    if (!is_child || VG_(strstr)(pattern, "%p"))
-        return path;
-    /* Chunks from two processes must not meet in one pipe, but /dev/null may be shared. */
-    if (!sr_isError(VG_(stat)(path, &status)) && VKI_S_ISCHR(status.mode))
-        return path;
-    HChar *own = VG_(malloc)("jitreg.path", VG_(strlen)(path) + 16);
-    VG_(sprintf)(own, "%s.%d", path, VG_(getpid)());
-    VG_(free)(path);
-    return own;
-}
-
 void file_note(const JrFields *fields)
 {
     jr_encode_record(&file_encoder, 0, fields);

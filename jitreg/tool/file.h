@@ -24,9 +24,6 @@ typedef struct {
 
 typedef size_t FrameLister(void *, const JrTrack *, uint32_t *, uint64_t *);
 
-/* Expands the option's pattern. A child adds its process id to one that has none. */
-const HChar *file_choose_path(const HChar *option, const HChar *pattern, Bool is_child);
-
 /* The path as a user in the starting directory would type it. Valid until the next call. */
 const HChar *file_shown_path(const HChar *path);
 

@@ -71,6 +71,14 @@ void instrument_call(Block *block, const Helpers *helpers)
 {
     IRExpr *target = block->out->next;
     Addr known = target->tag == Iex_Const ? target->Iex.Const.con->Ico.U64 : 0;
+    /* A wrapper calls the function that it wraps, whose frame is there already. */
+    if (block->out->jumpkind == Ijk_NoRedir) {
+        ir_call(block->out, "call", helpers->call_known,
+                mkIRExprVec_4(stack_pointer(block), ir_word(block->following), ir_word(0),
+                              ir_word(block->uncounted)),
+                NULL);
+        return;
+    }
     Bool is_fixed = known && places_is_fixed(block->address, known);
     if (is_fixed && helpers->shortcuts && places_region(known).kind == REGION_STUB &&
         call_through_stub(block, helpers, known))

@@ -11,10 +11,12 @@
 #include "pub_core_syscall.h"
 
 #include "jitreg/base/bytes.h"
+#include "jitreg/tool/options.h"
 
 enum {
     LIMIT_FILE_SIZE = 1,
     ERROR_IS_DIRECTORY = 21,
+    LOCK_NOW = 2 | 4, /* LOCK_EX | LOCK_NB */
 };
 
 const HChar *io_error_text(Int error)
@@ -23,10 +25,17 @@ const HChar *io_error_text(Int error)
         Int number;
         const HChar *text;
     } more[] = {
-        {20, "Not a directory"},        {ERROR_IS_DIRECTORY, "Is a directory"},
-        {IO_TOO_BIG, "File too large"}, {IO_NO_SPACE, "No space left on device"},
-        {30, "Read-only file system"},  {32, "Broken pipe"},
-        {36, "File name too long"},     {122, "Disk quota exceeded"},
+        {IO_IN_USE, "Another recording is writing to it"},
+        {IO_CUT, "Something has truncated the file"},
+        {6, "The pipe has no reader"},
+        {20, "Not a directory"},
+        {ERROR_IS_DIRECTORY, "Is a directory"},
+        {IO_TOO_BIG, "File too large"},
+        {IO_NO_SPACE, "No space left on device"},
+        {30, "Read-only file system"},
+        {32, "Broken pipe"},
+        {36, "File name too long"},
+        {122, "Disk quota exceeded"},
     };
     for (size_t i = 0; i < JR_COUNT(more); i++) {
         if (more[i].number == error)
@@ -37,12 +46,25 @@ const HChar *io_error_text(Int error)
 
 Int io_open(IoFile *file, const HChar *path, Bool anew)
 {
+    /* A pipe's reader leaves once it is closed, so only the first opening may wait for one. */
+    static Bool has_waited;
     struct vg_stat status;
     file->is_regular = sr_isError(VG_(stat)(path, &status)) || VKI_S_ISREG(status.mode);
-    Int access = file->is_regular ? VKI_O_RDWR : VKI_O_WRONLY;
-    SysRes opened = VG_(open)(path, access | (anew ? VKI_O_CREAT | VKI_O_TRUNC : 0), 0666);
+    Int waiting = has_waited || options.handover ? VKI_O_NONBLOCK : 0;
+    Int access = file->is_regular ? VKI_O_RDWR : VKI_O_WRONLY | waiting;
+    has_waited |= !file->is_regular;
+    SysRes opened = VG_(open)(path, access | (anew ? VKI_O_CREAT : 0), 0666);
     file->fd = sr_isError(opened) ? -1 : VG_(safe_fd)((Int)sr_Res(opened));
-    return io_error_of(opened);
+    if (file->fd >= 0 && !file->is_regular)
+        VG_(fcntl)(file->fd, VKI_F_SETFL, 0);
+    if (file->fd < 0 || !file->is_regular || !anew)
+        return io_error_of(opened);
+    if (io_error_of(VG_(do_syscall2)(__NR_flock, (UWord)file->fd, LOCK_NOW)) == VKI_EAGAIN) {
+        io_close(file);
+        return IO_IN_USE;
+    }
+    io_truncate(file, 0);
+    return 0;
 }
 
 void io_close(IoFile *file)

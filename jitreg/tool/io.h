@@ -8,6 +8,8 @@
 enum {
     IO_TOO_BIG = 27,
     IO_NO_SPACE = 28,
+    IO_IN_USE = 1000, /* these two are our own */
+    IO_CUT,
 };
 
 typedef struct {
@@ -15,7 +17,7 @@ typedef struct {
     Bool is_regular;
 } IoFile;
 
-/* With `anew`, makes or empties the file. */
+/* With `anew`, makes or empties the file, unless another recording has it open. */
 Int io_open(IoFile *file, const HChar *path, Bool anew);
 void io_close(IoFile *file);
 

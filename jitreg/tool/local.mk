@@ -39,6 +39,7 @@ tool_sources += jitreg/tool/mode_trace.c
 tool_sources += jitreg/tool/objects.c
 tool_sources += jitreg/tool/options.c
 tool_sources += jitreg/tool/output.c
+tool_sources += jitreg/tool/paths.c
 tool_sources += jitreg/tool/patterns.c
 tool_sources += jitreg/tool/places.c
 tool_sources += jitreg/tool/process.c

@@ -13,6 +13,7 @@
 #include "jitreg/tool/instrument.h"
 #include "jitreg/tool/ir.h"
 #include "jitreg/tool/options.h"
+#include "jitreg/tool/paths.h"
 #include "jitreg/tool/recorder.h"
 #include "jitreg/tool/vectors.h"
 
@@ -177,8 +178,8 @@ static Bool begin(FilePosition *position)
     jr_map_free(&living, &jr_core_allocator);
     trace_clock.instructions = ended_total = position->time;
     blocks_begin(position->ids);
-    vectors_path = file_choose_path("--bb-out-file", options.bb_out_file, is_child);
-    map_file = (TextFile){file_choose_path("--pc-out-file", options.pc_out_file, is_child),
+    vectors_path = paths_choose("--bb-out-file", options.bb_out_file, is_child);
+    map_file = (TextFile){paths_choose("--pc-out-file", options.pc_out_file, is_child),
                           position->map_size, False};
     return (position->size || (file_can_write(vectors_path) && file_can_write(map_file.path))) &&
            file_begin(position);

@@ -9,6 +9,7 @@
 
 #include "jitreg/base/bytes.h"
 #include "jitreg/base/quantity.h"
+#include "jitreg/tool/paths.h"
 #include "jitreg/trace/ring.h"
 
 enum {
@@ -60,7 +61,7 @@ static struct {
     {"--interval-size=", BBV, "only --mode=bbv has intervals", NULL},
     {"--min-duration=", ~(SAMPLE | BBV), "this mode does not time calls", NULL},
     {"--clock=time", ~BBV, "vectors count instructions", NULL},
-    {"--max-size=", ~BBV, "the size of vectors follows from --interval-size", NULL},
+    {"--max-size=", ~(RING | PROFILE | BBV), "this mode's own options set its size", NULL},
     {"--fn-skip=", ~BBV, "a block has no caller to be charged to", NULL},
     {"--obj-skip=", ~BBV, "a block has no caller to be charged to", NULL},
     {"--max-depth=", ~BBV, "a block has no depth", NULL},
@@ -220,6 +221,9 @@ void options_finish(void)
     if (options.sample_interval < (options.clock == JR_CLOCK_INSTR ? 1 : SAMPLE_INTERVAL_LEAST))
         refuse("--sample-interval", sample_interval, "the least is 1us, or one instruction.");
     patterns_finish();
+    options.out_file = paths_resolve_variables(options.out_file);
+    options.bb_out_file = paths_resolve_variables(options.bb_out_file);
+    options.pc_out_file = paths_resolve_variables(options.pc_out_file);
     /* Callgrind's users give the two together, to mean what the pattern means alone. */
     if (options.pattern_kinds & 1U << PATTERN_TOGGLE)
         options.collect_at_start = True;

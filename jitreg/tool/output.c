@@ -16,6 +16,7 @@
 #include "pub_core_libcproc.h"
 #include "pub_core_syscall.h"
 
+#include "jitreg/core/pub_tool_jit.h"
 #include "jitreg/tool/clock.h"
 #include "jitreg/tool/io.h"
 #include "jitreg/tool/options.h"
@@ -36,6 +37,7 @@ static struct {
     ULong live_offset;
     ULong full_at; /* the most that the disk is known to hold */
     Int full_error;
+    volatile bool was_cut; /* by someone else */
 } file = {.io.fd = -1};
 
 static _Alignas(8) uint8_t unshared_area[JR_CHUNK_MAX];
@@ -46,6 +48,17 @@ static void unmap_live(void)
     if (file.live)
         VG_(am_munmap_valgrind)((Addr)file.live, JR_CHUNK_MAX);
     file.live = NULL;
+}
+
+/* Whoever truncates the file takes the live area's pages away. */
+static Bool mend_live_area(Addr address)
+{
+    if (!file.live || address - (Addr)file.live >= JR_CHUNK_MAX)
+        return False;
+    file.was_cut = true;
+    return !sr_isError(
+        VG_(do_syscall6)(__NR_mmap, (UWord)file.live, JR_CHUNK_MAX, VKI_PROT_READ | VKI_PROT_WRITE,
+                         VKI_MAP_PRIVATE | VKI_MAP_ANONYMOUS | VKI_MAP_FIXED, (UWord)-1, 0));
 }
 
 static Int allocate_up_to(ULong end)
@@ -117,7 +130,8 @@ static void warn_of_stop(JrEnd reason, Int error)
                   options.max_size);
     else
         VG_(umsg)("Warning: cannot write more of the trace: %s.\n", io_error_text(error));
-    VG_(umsg)("Recording stops here, and the program runs on. What was written can be read.\n");
+    VG_(umsg)("Recording stops here, and the program runs on.%s\n",
+              error == IO_CUT ? "" : " What was written can be read.");
 }
 
 JrRoom output_exchange(void *context, const uint8_t *chunk, size_t size, size_t needed)
@@ -128,7 +142,7 @@ JrRoom output_exchange(void *context, const uint8_t *chunk, size_t size, size_t 
     if (chunk) {
         jr_copy(sealed, chunk, size);
         jr_chunk_seal(sealed, size);
-        error = io_write(&file.io, sealed, size, file.offset);
+        error = file.was_cut ? IO_CUT : io_write(&file.io, sealed, size, file.offset);
         file.offset += error ? 0 : size;
     }
     JrRoom room = {.notes_only = error, .reason = JR_END_ERROR, .detail = (uint64_t)error};
@@ -147,6 +161,8 @@ Int output_open(const HChar *path, const JrFileHeader *header, ULong offset)
     file.can_map = file.io.is_regular;
     file.offset = header ? sizeof *header : offset;
     file.full_at = UINT64_MAX;
+    file.was_cut = false;
+    VG_(jit_mend_bus_errors)(mend_live_area);
     if (header && !error)
         error = io_write(&file.io, header, sizeof *header, 0);
     if (error)
@@ -162,7 +178,10 @@ void output_disown(void)
 
 ULong output_close(void)
 {
-    io_truncate(&file.io, file.offset);
+    if (file.was_cut)
+        file.offset = 0;
+    else
+        io_truncate(&file.io, file.offset);
     output_disown();
     return file.offset;
 }

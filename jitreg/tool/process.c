@@ -25,6 +25,7 @@
 #include "jitreg/tool/clock.h"
 #include "jitreg/tool/functions.h"
 #include "jitreg/tool/options.h"
+#include "jitreg/tool/paths.h"
 #include "jitreg/tool/places.h"
 #include "jitreg/tool/recorder.h"
 #include "jitreg/tool/threads.h"
@@ -107,7 +108,7 @@ static void hand_over_directory(void)
 
 static FilePosition new_position(Bool is_child)
 {
-    return (FilePosition){file_choose_path("--jitreg-out-file", options.out_file, is_child),
+    return (FilePosition){paths_choose("--jitreg-out-file", options.out_file, is_child),
                           .is_child = is_child};
 }
 

@@ -100,10 +100,11 @@ static Bool monitor(ThreadId tid, const HChar *line)
     HChar *rest = NULL;
     Int command = VG_(keyword_id)("help start stop status snapshot backtrace",
                                   VG_(strtok_r)(words, " ", &rest), kwd_report_duplicated_matches);
+    threads_settle();
     if (command == HELP)
         print_monitor_help();
     if (command == START || command == STOP)
-        recorder_collect(command == START);
+        threads_collect(command == START);
     if (command == START || command == STOP || command == STATUS)
         VG_(gdb_printf)("collection is %s\n", recorder.collecting ? "on" : "off");
     if (command == SNAPSHOT) {
@@ -124,7 +125,7 @@ static Bool act(ThreadId tid, const UWord *args)
     switch (args[0]) {
     case VG_USERREQ__JITREG_START:
     case VG_USERREQ__JITREG_STOP:
-        recorder_collect(args[0] == VG_USERREQ__JITREG_START);
+        threads_collect(args[0] == VG_USERREQ__JITREG_START);
         return True;
     case VG_USERREQ__JITREG_MARK:
         return mark(args[1]);

@@ -53,6 +53,47 @@ static void on_create(ThreadId parent, ThreadId child)
     threads[child] = (Thread){.number = last_number, .needs_placing = True};
 }
 
+static void pause_thread(const Thread *thread)
+{
+    if (thread->in_syscall)
+        recorder_pause(thread->syscall_time, JR_PAUSE_SYSCALL, thread->syscall);
+    else
+        recorder_pause(clock_now(), JR_PAUSE_TURN, 0);
+}
+
+void threads_settle(void)
+{
+    if (current && current->in_syscall)
+        pause_thread(current);
+}
+
+void threads_collect(Bool on)
+{
+    Bool starts = on && !recorder.collecting;
+    /* All that a start shows happens at one instant. */
+    bool was_running = clock_hold();
+    recorder_collect(on);
+    Thread *shown = current;
+    for (Thread *thread = threads; starts && thread < threads + VG_N_THREADS; thread++) {
+        thread->syscall_time = clock_now();
+        if (!thread->flow.own || thread == current)
+            continue;
+        if (shown) {
+            shown->syscall_time = thread->syscall_time;
+            pause_thread(shown);
+        }
+        recorder_run(thread->number, &thread->flow);
+        shown = thread;
+    }
+    if (shown != current)
+        pause_thread(shown);
+    if (shown != current && current)
+        recorder_run(current->number, &current->flow);
+    threads_settle();
+    if (was_running)
+        clock_release();
+}
+
 void threads_select(ThreadId tid)
 {
     Thread *thread = &threads[tid];
@@ -66,10 +107,7 @@ void threads_select(ThreadId tid)
         thread->sp = sp;
     }
     if (current && current != thread) {
-        if (current->in_syscall)
-            recorder_pause(current->syscall_time, JR_PAUSE_SYSCALL, current->syscall);
-        else
-            recorder_pause(clock_now(), JR_PAUSE_TURN, 0);
+        pause_thread(current);
     } else if (current && thread->in_syscall && options.clock == JR_CLOCK_TIME &&
                clock_now() > thread->syscall_time + VG_MAX(WAIT_LEAST_NS, options.min_duration)) {
         recorder_pause(thread->syscall_time, JR_PAUSE_SYSCALL, thread->syscall);

@@ -14,6 +14,13 @@ UInt threads_last(void);
 /* Makes the thread the recorder's current one, as before acting for it outside guest code. */
 void threads_select(ThreadId tid);
 
+/* If the last thread to run is in a system call, ends its running there. For acting from outside.
+ */
+void threads_settle(void);
+
+/* Like recorder_collect, but a start also shows the threads that are not running. */
+void threads_collect(Bool on);
+
 void threads_before_syscall(ThreadId tid, UInt number, Bool is_valgrinds_work);
 void threads_after_syscall(ThreadId tid, UInt number);
 

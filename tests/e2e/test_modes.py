@@ -41,6 +41,14 @@ def test_ended_threads_keep_their_names(mode):
     assert {"first", "second"} <= set(jitreg("info", "trace").stdout.split())
 
 
+@pytest.mark.parametrize("mode", ["trace", "ring", "profile", "sample"])
+def test_thread_that_is_blocked_when_collection_starts_is_seen(mode):
+    rows = record("modes.c", "starts_late", clock="time",
+                  options=[f"--mode={mode}", "--collect-atstart=no"]).functions
+    assert rows["stuck"]["waited"] > 0.9 * rows["starts_late"]["waited"] > 150e6
+    assert rows["stuck"]["waited"] <= rows["starts_late"]["waited"] + rows["main"]["total"] + 2e6
+
+
 @every_mode
 def test_fatal_signal(mode):
     trace = record("endings.c", "thread_crashes", options=mode, status=-signal.SIGSEGV)
@@ -78,6 +86,7 @@ def test_unwritable_path_is_refused_at_once(options):
     ("--mode=sample --sample-interval=999ns", "the least is 1us"),
     ("--mode=sample --min-duration=1ms", "does not time calls"),
     ("--clock=cpu", "use --mode=sample"),
+    ("--mode=ring --max-size=1M", "own options set its size"),
     ("--interval-size=5", "only --mode=bbv"),
     ("--mode=bbv --clock=time", "count instructions"),
     ("--mode=bbv --fn-skip=f", "no caller"),

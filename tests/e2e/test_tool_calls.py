@@ -161,3 +161,9 @@ def test_call_follows_a_linker_slot_that_changes(binding):
     assert trace.result.stdout == "rrrhr"
     assert (trace.calls("getppid"), trace.calls("hook")) == (4, 1)
     assert record(program, "linker_slot", options=["--max-depth=5000"]).events() == events
+
+
+def test_wrapped_function_counts_once():
+    trace = record("calls.c", "wrapping")
+    assert trace.result.stdout == "100 101 "
+    assert trace.shape() == "wrapping(wrapped(leaf) wrapped(leaf))"

@@ -3,6 +3,7 @@
 
 import re
 import subprocess
+import time
 
 import pytest
 
@@ -104,10 +105,14 @@ def test_start_and_stop_from_outside(tmp_path):
         serve(1)
         assert "collection is on" in ask("start")
         serve(2)
+        time.sleep(0.4)
         assert "collection is off" in ask("stop")
         serve(4)
     once = "top(middle(leaf slow) leaf)"
-    assert Trace("trace").shape() == f"serves({once} {once})"
+    trace = Trace("trace")
+    assert trace.shape() == f"serves({once} {once})"
+    # Both commands came while the server was blocked, which is no work of its own.
+    assert trace.functions["serves"]["waited"] > 0.3e9 > trace.functions["serves"]["total"]
 
 
 def test_logical_frames():

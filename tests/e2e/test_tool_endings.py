@@ -154,3 +154,35 @@ def test_reader_that_leaves_the_pipe_does_not_end_the_program():
         result = valgrind("--jitreg-out-file=pipe", guest("endings.c", "-O2"), "many_calls",
                           1000000, tool="jitreg")
     assert result.stdout == "finished\n" and "Broken pipe" in result.stderr
+
+
+@pytest.mark.parametrize("calls", [1, 100000])
+def test_truncating_the_file_does_not_end_the_program(calls):
+    result = valgrind("--jitreg-out-file=trace", guest("endings.c", "-O2"), "truncates", calls,
+                      tool="jitreg")
+    assert result.stdout == "finished\n" and "has truncated the file" in result.stderr
+
+
+def test_second_recording_to_one_path_is_refused():
+    command = ["-q", "--jitreg-out-file=trace", guest("choosing.c", "-O2"), "serves"]
+    with subprocess.Popen([BIN / "valgrind", "--tool=jitreg", *command], stdin=subprocess.PIPE,
+                          stdout=subprocess.PIPE) as first:
+        assert first.stdout.readline() == b"ready\n"
+        assert "Another recording" in valgrind(*command, tool="jitreg", status=1).stderr
+    assert Trace("trace").report["complete"]
+
+
+def test_child_needs_no_variable_that_the_guest_has_unset():
+    result = valgrind("--jitreg-out-file=%q{RUN}.%p", guest("endings.c", "-O2"),
+                      "forgets_environment", tool="jitreg", env={"RUN": "50%"})
+    assert "Bad option" not in result.stderr
+    assert [Trace(path).calls("in_child") for path in sorted(Path().glob("50%.*"))].count(1) == 1
+
+
+@pytest.mark.parametrize("mode", ["trace", "profile"])
+def test_exec_does_not_wait_for_a_pipes_reader_that_has_left(mode):
+    os.mkfifo("pipe")
+    with subprocess.Popen(["cp", "pipe", "copy"]):
+        valgrind("--jitreg-out-file=pipe", "--trace-children=yes", f"--mode={mode}",
+                 guest("endings.c", "-O2"), "execs", tool="jitreg", timeout=60)
+    assert Trace("copy").calls("before") == 1

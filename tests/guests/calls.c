@@ -5,6 +5,7 @@
 #include <setjmp.h>
 #include <stdlib.h>
 #include <unistd.h>
+#include <valgrind/valgrind.h>
 
 #include "scenario.h"
 
@@ -168,6 +169,28 @@ FUNCTION void plugins(void)
     }
 }
 
+FUNCTION int wrapped(int n)
+{
+    leaf();
+    return n + (int)(effect < 0);
+}
+
+int I_WRAP_SONAME_FNNAME_ZU(NONE, wrapped)(int n);
+int I_WRAP_SONAME_FNNAME_ZU(NONE, wrapped)(int n)
+{
+    OrigFn original;
+    int result;
+    VALGRIND_GET_ORIG_FN(original);
+    CALL_FN_W_W(result, original, n);
+    return result + 100;
+}
+
+FUNCTION void wrapping(void)
+{
+    for (int i = 0; i < 2; i++)
+        printf("%d ", wrapped(i));
+}
+
 #ifdef __x86_64__
 void repeats(void);
 void runs_on(void);
@@ -191,6 +214,6 @@ __asm__(".macro BEGIN name\n.globl \\name\n.type \\name,@function\n\\name:\n.end
 #define ARCH_SCENARIOS
 #endif
 
-MAIN(SCENARIO(recursion), SCENARIO(tail_calls), SCENARIO(deep), SCENARIO(library),
-     SCENARIO(long_jump), SCENARIO(long_jump_in_recursion), SCENARIO(hot_and_cold),
-     SCENARIO(big_frames), SCENARIO(plugins), ARCH_SCENARIOS)
+MAIN(SCENARIO(wrapping), SCENARIO(recursion), SCENARIO(tail_calls), SCENARIO(deep),
+     SCENARIO(library), SCENARIO(long_jump), SCENARIO(long_jump_in_recursion),
+     SCENARIO(hot_and_cold), SCENARIO(big_frames), SCENARIO(plugins), ARCH_SCENARIOS)

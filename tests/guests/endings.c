@@ -159,6 +159,22 @@ FUNCTION void clobbers(void)
     WORK();
 }
 
-MAIN(SCENARIO(forks), SCENARIO(thread_forks), SCENARIO(vforks), SCENARIO(spawns), SCENARIO(execs),
-     SCENARIO(next_program), SCENARIO(crashes), SCENARIO(thread_crashes), SCENARIO(exits),
-     SCENARIO(many_calls), SCENARIO(is_killed), SCENARIO(clobbers))
+FUNCTION void truncates(void)
+{
+    before();
+    effect = truncate("trace", 0);
+    many_calls();
+    WORK();
+}
+
+FUNCTION void forgets_environment(void)
+{
+    clearenv();
+    thread_forks();
+    WORK();
+}
+
+MAIN(SCENARIO(truncates), SCENARIO(forgets_environment), SCENARIO(forks), SCENARIO(thread_forks),
+     SCENARIO(vforks), SCENARIO(spawns), SCENARIO(execs), SCENARIO(next_program), SCENARIO(crashes),
+     SCENARIO(thread_crashes), SCENARIO(exits), SCENARIO(many_calls), SCENARIO(is_killed),
+     SCENARIO(clobbers))

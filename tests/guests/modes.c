@@ -144,6 +144,15 @@ FUNCTION void threads_in_turn(void)
     WORK();
 }
 
+FUNCTION void starts_late(void)
+{
+    run_thread(stuck, 0);
+    usleep(400000);
+    JITREG_START();
+    usleep(200000);
+    JITREG_STOP();
+}
+
 FUNCTION void region(void)
 {
     three(5000);
@@ -214,6 +223,7 @@ FUNCTION void has_timer(void)
     printf("%d %d\n", timer.it_value.tv_sec > 900, pending);
 }
 
-MAIN(SCENARIO(split), SCENARIO(short_leaves), SCENARIO(serve), SCENARIO(snapshots),
-     SCENARIO(tangle), SCENARIO(sleeps), SCENARIO(threads_in_turn), SCENARIO(region),
-     SCENARIO(generated), SCENARIO(named_late), SCENARIO(grows), SCENARIO(has_timer))
+MAIN(SCENARIO(starts_late), SCENARIO(split), SCENARIO(short_leaves), SCENARIO(serve),
+     SCENARIO(snapshots), SCENARIO(tangle), SCENARIO(sleeps), SCENARIO(threads_in_turn),
+     SCENARIO(region), SCENARIO(generated), SCENARIO(named_late), SCENARIO(grows),
+     SCENARIO(has_timer))
