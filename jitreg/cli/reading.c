@@ -107,7 +107,7 @@ static void read_one(JrReading *reading, JrInput input, const Job *job)
     const JrOptions *options = job->options;
     const JrConsumer *consumer = &job->consumer;
     JrTrace *trace = &reading->trace;
-    JrSource source = {read_input, &input, input.size};
+    JrByteSource source = {read_input, &input, input.size};
     reading->name = input.name;
     jr_health_require(input.name, trace, jr_trace_open(trace, source, &reading->functions));
     check_mode(reading, options, consumer->needs);

@@ -19,7 +19,7 @@ typedef enum {
     CHUNK_INTACT,
 } Verdict;
 
-void jr_scanner_start(JrScanner *scanner, JrSource source, uint64_t first_chunk)
+void jr_scanner_start(JrScanner *scanner, JrByteSource source, uint64_t first_chunk)
 {
     jr_zero(scanner, offsetof(JrScanner, buffer));
     scanner->source = source;
@@ -29,7 +29,7 @@ void jr_scanner_start(JrScanner *scanner, JrSource source, uint64_t first_chunk)
 /* Gives how many bytes the file has of those asked for. */
 static size_t fetch(JrScanner *scanner, uint64_t offset, void *to, size_t size)
 {
-    const JrSource *source = &scanner->source;
+    const JrByteSource *source = &scanner->source;
     if (scanner->io_error || offset >= source->size || size == 0)
         return 0;
     if (size > source->size - offset)

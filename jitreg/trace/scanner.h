@@ -10,7 +10,7 @@ typedef struct {
     bool (*read)(void *context, uint64_t offset, void *to, size_t size);
     void *context;
     uint64_t size;
-} JrSource;
+} JrByteSource;
 
 typedef struct {
     bool found;
@@ -29,7 +29,7 @@ typedef struct {
 } JrChunk;
 
 typedef struct {
-    JrSource source;
+    JrByteSource source;
     uint64_t offset;   /* where the next chunk should start */
     uint64_t sequence; /* the number that it should have */
     uint64_t wasted;   /* bytes checked in vain */
@@ -40,7 +40,7 @@ typedef struct {
     uint8_t window[4096];
 } JrScanner;
 
-void jr_scanner_start(JrScanner *scanner, JrSource source, uint64_t first_chunk);
+void jr_scanner_start(JrScanner *scanner, JrByteSource source, uint64_t first_chunk);
 
 /* False at the end of the file and after an I/O error. */
 bool jr_scanner_next(JrScanner *scanner, JrChunk *chunk);

@@ -144,7 +144,7 @@ static void merge_functions(JrTrace *trace)
     trace->definitions = NULL;
 }
 
-JrReadStatus jr_trace_open(JrTrace *trace, JrSource source, JrFunctions *functions)
+JrReadStatus jr_trace_open(JrTrace *trace, JrByteSource source, JrFunctions *functions)
 {
     *trace = (JrTrace){.source = source, .functions = functions};
     uint8_t bytes[sizeof trace->header] = {0};

@@ -14,7 +14,7 @@ typedef struct {
 } JrDefinition;
 
 typedef struct {
-    JrSource source;
+    JrByteSource source;
     JrFileHeader header;
     JrFunctions *functions;
     JrScanner *scanner;
@@ -40,7 +40,7 @@ typedef struct {
 
 /* Reads the header and the notes, and adds the functions to `functions`, which must outlive the
  * trace and lends it its allocator. Whatever the status, the trace must be closed. */
-JrReadStatus jr_trace_open(JrTrace *trace, JrSource source, JrFunctions *functions);
+JrReadStatus jr_trace_open(JrTrace *trace, JrByteSource source, JrFunctions *functions);
 void jr_trace_close(JrTrace *trace);
 
 /* The function for an id in the file: a marked placeholder if no note defines it, and 0 only when

@@ -95,7 +95,7 @@ static void read_file(uint8_t *bytes, size_t size, bool in_halves)
 {
     JrFunctions functions = {.allocator = &fuzz_heap};
     JrTrace trace;
-    if (jr_trace_open(&trace, (JrSource){fetch, bytes, size}, &functions) == JR_READ_OK) {
+    if (jr_trace_open(&trace, (JrByteSource){fetch, bytes, size}, &functions) == JR_READ_OK) {
         JrPlayed played;
         uint64_t whole = play(&trace, JR_PLAY_ALL, &played);
         uint64_t middle = played.end_time / 2;

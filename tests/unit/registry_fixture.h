@@ -3,44 +3,16 @@
 #ifndef TESTS_UNIT_REGISTRY_FIXTURE_H
 #define TESTS_UNIT_REGISTRY_FIXTURE_H
 
-#include <malloc.h>
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
-#include <cmocka.h>
-
-#include "jitreg/base/bytes.h"
 #include "jitreg/registry/registry.h"
+
+#include "heap.h"
 
 typedef struct {
     JrRegistry registry;
-    JrAllocator allocator;
-    size_t bytes;   /* in use */
-    size_t fail_in; /* the allocation that fails, counting from 1; 0 for none */
+    Heap heap;
     uint32_t epoch;
     size_t released_attachments;
 } Fixture;
-
-static inline void *fixture_allocate(void *context, size_t size)
-{
-    Fixture *fixture = context;
-    if (fixture->fail_in && --fixture->fail_in == 0)
-        return NULL;
-    void *block = malloc(size);
-    fixture->bytes += malloc_usable_size(block);
-    return block;
-}
-
-static inline void fixture_release(void *context, void *block)
-{
-    ((Fixture *)context)->bytes -= malloc_usable_size(block);
-    free(block);
-}
 
 static inline uint32_t fixture_end_epoch(void *context)
 {
@@ -65,9 +37,9 @@ static inline void fixture_release_attachment(void *context, JrAttachmentKind ki
 static inline Fixture *fixture_new(void)
 {
     Fixture *fixture = calloc(1, sizeof *fixture);
-    fixture->allocator = (JrAllocator){fixture_allocate, fixture_release, fixture};
+    heap_init(&fixture->heap, 0);
     fixture->epoch = 1;
-    jr_registry_init(&fixture->registry, &fixture->allocator,
+    jr_registry_init(&fixture->registry, &fixture->heap.allocator,
                      (JrRegistryHost){.release_attachment = fixture_release_attachment,
                                       .context = fixture,
                                       .epochs = {fixture_end_epoch, fixture_freeze, fixture}});
@@ -77,7 +49,7 @@ static inline Fixture *fixture_new(void)
 static inline void fixture_delete(Fixture *fixture)
 {
     jr_registry_free(&fixture->registry);
-    size_t leaked = fixture->bytes;
+    size_t leaked = fixture->heap.bytes;
     free(fixture);
     assert_int_equal(leaked, 0);
 }

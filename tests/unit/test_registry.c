@@ -142,9 +142,9 @@ static void replacement_takes_no_memory_and_no_epochs(void **state)
         char name[32];
         snprintf(name, sizeof name, "f%08u", i);
         ADD(name, i % 100 * 16, i % 100 * 16 + 16);
-        early = i == 1000 ? f->bytes : early;
+        early = i == 1000 ? f->heap.bytes : early;
     }
-    assert_int_equal(f->bytes, early);
+    assert_int_equal(f->heap.bytes, early);
     assert_int_equal(f->epoch, 1);
 }
 
@@ -162,7 +162,7 @@ static void entries_cost_100_bytes_in_any_order(void **state)
             snprintf(name, sizeof name, "f%08u", (unsigned)at);
             ADD(name, at * 16, at * 16 + 16);
         }
-        assert_in_range(f->bytes / count - sizeof name, sizeof(JitEntry), 100);
+        assert_in_range(f->heap.bytes / count - sizeof name, sizeof(JitEntry), 100);
         for (uint64_t i = 0; i < count; i++) {
             uint64_t at = i * strides[(s + 1) % JR_COUNT(strides)] % count;
             snprintf(name, sizeof name, "f%08u", (unsigned)at);
@@ -182,11 +182,11 @@ static void each_allocation_may_fail(void **state)
     for (size_t nth = 1; failed; nth++) {
         Fixture *f = fixture_new();
         uint32_t stack = 0;
-        f->fail_in = nth;
+        f->heap.fail_in = nth;
         bool has_a = try_add(f, "a", 10, 30) == JR_REGISTRY_OK;
         bool watched = jr_history_watch(&f->registry.history, 12, &stack) != NULL;
         bool has_b = try_add(f, "b", 10, 20) == JR_REGISTRY_OK;
-        failed = f->fail_in == 0;
+        failed = f->heap.fail_in == 0;
         assert_int_equal(has_a + watched + has_b, failed ? 2 : 3);
         NAMED(12, has_b ? "b" : "a");
         NAMED(25, has_a ? "a" : "");

@@ -144,7 +144,7 @@ static void step_withdraw(JrRegistry *registry, uint64_t start, uint64_t end)
 static void step_capture(Fixture *fixture)
 {
     Stack *stack = &model.stacks[model.stack_count++];
-    fixture->fail_in = 0;
+    fixture->heap.fail_in = 0;
     for (size_t i = 0; i < FRAMES; i++) {
         uint64_t at = pick(model.space);
         const Entry *entry = model.cells[at];
@@ -210,7 +210,7 @@ static size_t run(uint64_t seed, uint64_t space, uint64_t longest, bool failing)
     fixture->registry.host.changed = listen;
     size_t blocks = 0;
     for (size_t i = 1; i <= STEPS; i++) {
-        fixture->fail_in = failing ? pick(3) : 0;
+        fixture->heap.fail_in = failing ? pick(3) : 0;
         step(fixture);
         if (i % (space / 10) == 0 || i == STEPS)
             check_all(fixture);

@@ -234,7 +234,7 @@ static inline const Reader *read_with(const uint8_t *bytes, size_t size, JrPlayO
     JrPlayed played;
     JrSink sink = {reader_enter, reader_exit, reader_event, &reader};
     reader.status =
-        jr_trace_open(&trace, (JrSource){reader_fetch, &reader, size}, &reader.functions);
+        jr_trace_open(&trace, (JrByteSource){reader_fetch, &reader, size}, &reader.functions);
     if (reader.status == JR_READ_OK)
         reader.status = jr_play(&trace, options, sink, &played);
     assert_int_equal(reader.open, 0);
