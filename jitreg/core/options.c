@@ -50,6 +50,13 @@ void VG_(jit_default_to_careful)(void)
 #endif
 }
 
+void VG_(jit_make_atomics_repeatable)(void)
+{
+#if defined(VGA_arm64)
+    VG_(clo_sim_hints) |= SimHint2S(SimHint_fallback_llsc);
+#endif
+}
+
 static void option_set_jit(Bool yes)
 {
     option_care = 0;

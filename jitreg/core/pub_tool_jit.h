@@ -66,6 +66,10 @@ void VG_(jit_poll)(void);
  * options are read. */
 void VG_(jit_default_to_careful)(void);
 
+/* Keeps the host's interruptions from making the guest retry an atomic operation, which would show
+ * in a count of its instructions. */
+void VG_(jit_make_atomics_repeatable)(void);
+
 /* The source's name in --jit-sources, and how many entries it has added so far. */
 const HChar *VG_(jit_source_name)(JitSource source);
 ULong VG_(jit_source_entries)(JitSource source);

@@ -17,6 +17,8 @@
 static void after_options(void)
 {
     options_finish();
+    if (options.clock == JR_CLOCK_INSTR)
+        VG_(jit_make_atomics_repeatable)();
     process_start();
     const Helpers *quick = recorder_is_unfiltered() ? backend->quick[options.clock] : NULL;
     const Helpers *helpers = quick ? quick : &general_helpers;

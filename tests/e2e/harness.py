@@ -32,11 +32,6 @@ EMULATED = MACHINE != os.uname().machine
 not_emulated = functools.partial(pytest.mark.skipif, EMULATED)
 ends_with_a_blocked_thread = not_emulated(reason="qemu lacks signal 64, which ends such threads")
 
-# What any Valgrind says where qemu-user differs from a kernel.
-_LIMITS_OF_EMULATION = {
-    "failed, errno 8": "this kernel cannot exec the guests' programs",
-    "signal was supposed to be fatal": "qemu delivered a fatal signal too late"}
-
 
 def _is_for_guests(path):
     """Whether a file is an ELF program of the guests' architecture."""
@@ -76,9 +71,8 @@ def run(*command, status=0, timeout=120, env=None, input=None, text=True, **pope
                 os.killpg(process.pid, signal.SIGKILL)
             raise
     if status is not None and process.returncode != status:
-        for message, reason in _LIMITS_OF_EMULATION.items():
-            if EMULATED and message in str(stderr):
-                pytest.skip(reason)
+        if EMULATED and "failed, errno 8" in str(stderr):
+            pytest.skip("this kernel cannot exec the guests' programs")
         pytest.fail(f"{shlex.join(map(os.fsdecode, command))}\n"
                     f"exited with {process.returncode}, not {status}\n"
                     f"stdout: {(stdout or '')[-2000:]}\nstderr: {(stderr or '')[-6000:]}")
@@ -87,6 +81,9 @@ def run(*command, status=0, timeout=120, env=None, input=None, text=True, **pope
 
 def valgrind(*arguments, tool="memcheck", **options):
     """Runs the built Valgrind: its options, then the guest and its arguments. See run()."""
+    if (tool, MACHINE) == ("callgrind", "aarch64"):
+        # There Callgrind misses the return of a call whose PLT stub it skips.
+        arguments = "--skip-plt=no", *arguments
     if EMULATED:
         _skip_unless_emulable(arguments)
     return run(BIN / "valgrind", "--command-line-only=yes", f"--tool={tool}", *arguments, **options)

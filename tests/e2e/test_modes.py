@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from harness import jitreg, valgrind
+from harness import ends_with_a_blocked_thread, jitreg, valgrind
 from tracing import Trace, children, record
 
 every_mode = pytest.mark.parametrize("mode", [
@@ -50,6 +50,7 @@ def test_thread_that_is_blocked_when_collection_starts_is_seen(mode):
 
 
 @every_mode
+@ends_with_a_blocked_thread
 def test_fatal_signal(mode):
     trace = record("endings.c", "thread_crashes", options=mode, status=-signal.SIGSEGV)
     assert {"main", "crashing_thread", "before"} <= set(trace.functions)

@@ -6,7 +6,7 @@ import re
 
 import pytest
 from formats import dump_header, dump_load, dump_move, dump_record
-from harness import guest, not_emulated, valgrind
+from harness import MACHINE, guest, not_emulated, valgrind
 from publishing import CODE, DUMP, MAP, line, names, publish, saved
 
 A, B, C = line("a"), line("b"), line("c", 64)
@@ -142,7 +142,8 @@ def test_sources_can_be_turned_off():
     script = *OPEN, "write", A, "create", DUMP, "copy", dump, *TRACE, "trace", 64
     assert names(*script, options=["--jit-sources=jitdump"]) == ["???", "b"]
     assert names(*script, options=["--jit-sources=perf-map"]) == ["a", "???"]
-    assert names(*script, options=["--jit-sources=none"]) == ["???", "???"]
+    if MACHINE == "x86_64":  # on arm64, stock Valgrind's backtraces end in generated code
+        assert names(*script, options=["--jit-sources=none"]) == ["???", "???"]
 
 
 def test_given_files():

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from harness import BIN, guest, jitreg, not_emulated, run, valgrind
+from harness import BIN, EMULATED, guest, jitreg, not_emulated, run, valgrind
 from tracing import Trace
 
 
@@ -26,7 +26,7 @@ def seeds(quick, full):
     ("jitreg", "--mode=profile"), ("jitreg", "--mode=sample --sample-interval=5us"),
     ("jitreg", "--mode=bbv --interval-size=10000")])
 def test_random_requests_change_nothing_that_the_guest_computes(tool, options, seed):
-    command = (guest("random_requests.c"), seed, 1000)
+    command = (guest("random_requests.c"), seed, 50 if EMULATED else 1000)
     result = valgrind("--fair-sched=yes", *options.split(), *command, tool=tool)
     assert result.stdout == run(*command).stdout
     traces = list(Path().glob("jitreg.out.*"))

@@ -7,7 +7,7 @@ import time
 
 import pytest
 
-from harness import BIN, guest, run, valgrind
+from harness import BIN, guest, not_emulated, run, valgrind
 from tracing import Trace, amd64_only, record
 
 WHOLE = "tree(leaf top(middle(leaf slow getpid) leaf) middle(leaf slow getpid))"
@@ -87,6 +87,7 @@ def test_start_stop_and_mark():
     assert [trace.calls(name) for name in ("slow", "top", "turn_on", "main")] == [2, 2, 0, 0]
 
 
+@not_emulated(reason="vgdb needs ptrace to reach a blocked program")
 def test_start_and_stop_from_outside(tmp_path):
     prefix = f"--vgdb-prefix={tmp_path}/vgdb"
     command = [BIN / "valgrind", "-q", "--tool=jitreg", "--collect-atstart=no", prefix,

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from harness import BIN, guest, jitreg, run, valgrind
+from harness import BIN, ends_with_a_blocked_thread, guest, jitreg, run, valgrind
 from tracing import Trace, children, record
 
 
@@ -66,8 +66,9 @@ def test_exit_without_clean_up():
     assert re.search(r"\b7\b", jitreg("info", "trace").stdout)
 
 
-@pytest.mark.parametrize("scenario, thread, outer", [("crashes", 1, "main"),
-                                                     ("thread_crashes", 2, "crashing_thread")])
+@pytest.mark.parametrize("scenario, thread, outer", [
+    ("crashes", 1, "main"),
+    pytest.param("thread_crashes", 2, "crashing_thread", marks=ends_with_a_blocked_thread)])
 def test_crash_prints_the_stack_and_keeps_the_trace(scenario, thread, outer):
     trace = record("endings.c", scenario, options=["-q"], status=-signal.SIGSEGV)
     printed = trace.result.stderr.split(f"Call stack at the fatal SIGSEGV, thread {thread}:")[1]

@@ -39,7 +39,7 @@ class Trace:
         """The functions of the guest itself: not those of libraries or of the start-up code."""
         return {row["name"] for row in self.report["functions"]
                 if ".so" not in row["object"] and not row["name"].startswith("_")
-                and "+0x" not in row["name"]}
+                and "+0x" not in row["name"] and row["name"] != "call_weak_fn"}
 
     def shape(self, *also, thread=1, under="main"):
         """The guest's own calls and those named, as text such as "a(b c(d)) e"; marks as "!text".
