@@ -3,6 +3,7 @@
 #include "jitreg/tool/instrumenting.h"
 
 #include "jitreg/core/pub_tool_jit.h"
+#include "jitreg/tool/options.h"
 #include "jitreg/tool/shortcuts.h"
 
 static void add_exit(Block *block, IRExpr *guard, IRJumpKind kind, Addr target)
@@ -102,5 +103,7 @@ void instrument_return(Block *block, const Helpers *helpers, Bool counting)
     }
     if (counting)
         addStmtToIRSB(block->out, IRStmt_Put(RETURN_COUNT_OFFSET, count));
+    if (options.mode == JR_MODE_SAMPLE)
+        addStmtToIRSB(block->out, IRStmt_Put(RETURN_SITE_OFFSET, ir_word(block->address)));
     *exit = helpers->shortcuts->ret;
 }

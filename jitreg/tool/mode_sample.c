@@ -96,7 +96,17 @@ static void write_sample(const Lane *lane, ULong ticks, ULong time, Addr ip, UIn
         clock_release();
 }
 
-static void sample_if_due(ULong time)
+/* `ending` is the frame that is about to end, or NULL. */
+static Addr current_instruction(const JrFrame *ending)
+{
+    Addr ip = VG_(get_IP)(recorder.tid);
+    if (ending && ip == ending->return_address)
+        VG_(get_shadow_regs_area)(recorder.tid, (UChar *)&ip, 1,
+                                  RETURN_SITE_OFFSET - sizeof(VexGuestArchState), sizeof ip);
+    return ip;
+}
+
+static void sample_if_due(ULong time, const JrFrame *ending)
 {
     if (time < next_tick)
         return;
@@ -107,7 +117,7 @@ static void sample_if_due(ULong time)
     }
     ULong ticks = skip_to(time);
     if (ticks && running)
-        write_sample(running, ticks, time, VG_(get_IP)(recorder.tid), 0);
+        write_sample(running, ticks, time, current_instruction(ending), 0);
 }
 
 static void on_poll(Bool has_stopped, ULong blocks)
@@ -116,7 +126,7 @@ static void on_poll(Bool has_stopped, ULong blocks)
     static ULong start_blocks;
     static ULong block_cost = 64 * COST_UNIT;
     ULong now = clock_now();
-    sample_if_due(now);
+    sample_if_due(now, NULL);
     if (has_stopped && blocks > start_blocks + 16 && now > start_time)
         block_cost =
             VG_MIN((now - start_time) * COST_UNIT / (blocks - start_blocks) + 1, COST_MOST);
@@ -151,13 +161,12 @@ DEFINE_QUICK_HELPERS(counted, JR_CLOCK_INSTR);
 static void on_enter(JrFrame *frame, UInt function, ULong time, Bool is_call)
 {
     (void)frame, (void)function, (void)is_call;
-    sample_if_due(time);
+    sample_if_due(time, NULL);
 }
 
 static void on_leave(JrFrame *frame, ULong time)
 {
-    (void)frame;
-    sample_if_due(time);
+    sample_if_due(time, frame);
 }
 
 static void on_jump(JrFrame *frame, UInt function, ULong time)
@@ -167,7 +176,7 @@ static void on_jump(JrFrame *frame, UInt function, ULong time)
 
 static void on_run(Lane *lane, ULong time)
 {
-    sample_if_due(time);
+    sample_if_due(time, NULL);
     running = lane;
 }
 

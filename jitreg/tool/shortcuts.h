@@ -21,6 +21,8 @@ enum {
     RESUME_VOID = 1,
     /* Where in the guest state a returning block leaves its uncounted instructions. */
     RETURN_COUNT_OFFSET = sizeof(VexGuestArchState),
+    /* And, for samples, its last instruction: the guest's own pointer has moved on by then. */
+    RETURN_SITE_OFFSET = RETURN_COUNT_OFFSET + sizeof(Addr),
 };
 
 /* Call it before the options are read. */

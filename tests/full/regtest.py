@@ -33,7 +33,7 @@ TRIES = 3  # some depend on how threads are scheduled
 def compile_tests(tree, directories):
     with open(f"{tree}-tests.log", "w") as log:
         print(f"compiling Valgrind's tests; the output is in {log.name}", flush=True)
-        for directory in "tests", "auxprogs", *directories:
+        for directory in "tests", "auxprogs", "perf", *directories:
             make(tree / directory, "check", stdout=log, stderr=log)
         call("gdbserver_tests/make_local_links", "/usr/bin/gdb", cwd=tree, stdout=log, stderr=log)
 

@@ -55,7 +55,11 @@ static void use_everything(const World *world)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     World *world = world_new(&fuzz_heap, size % 2 ? JR_MACHINE_ARM64 : JR_MACHINE_AMD64);
-    JrSymbolSink sink = {take_symbol, ignore, NULL, take_lines, take_unwind, world};
+    JrSymbolSink sink = {.symbol = take_symbol,
+                         .reject = ignore,
+                         .lines = take_lines,
+                         .unwind = take_unwind,
+                         .context = world};
     JrElf elf;
     if (!jr_elf_open(&elf, data, size)) {
         jr_elf_symbols(&elf, &sink);
