@@ -4,9 +4,9 @@
 A stage is a function that gives a Counter of the tests passed, failed and skipped.
 """
 
-import subprocess
 import sys
 import time
+import traceback
 from collections import Counter
 from functools import partial
 
@@ -38,8 +38,8 @@ def run_stage(name):
     start = time.monotonic()
     try:
         counts = STAGES[name]()
-    except subprocess.CalledProcessError as error:
-        print(error, flush=True)
+    except Exception:  # the later stages are still worth their time
+        traceback.print_exc()
         counts = Counter(failed=1)
     return counts, f"{name}: {summary(counts)} in {time.monotonic() - start:.0f} s"
 

@@ -24,7 +24,7 @@ ROUNDS = [[
      [TOOLS + "the_earlier_side_of_a_race[helgrind]", TOOLS + "helgrinds_access_history"]),
     ("memcheck/mc_leakcheck.c", "VG_(jit_common_ExeContext)", "",
      [REUSE + "a_recompiled_function_leaks_into_one_record"]),
-    ("callgrind/fn.c", "get_jit_obj_node(bb_addr(bb))", "NULL", [TOOLS + "callgrind"]),
+    ("callgrind/fn.c", "if (jit_obj)", "if (0)", [TOOLS + "callgrind"]),
 ], [
     ("coregrind/m_execontext.c", "VG_(jit_notify_new_ExeContext)(new_ec);", "",
      [REUSE + "freed_at_and_allocated_at", REUSE + "origins", TOOLS + "dhat",
