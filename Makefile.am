@@ -39,6 +39,7 @@ all-local: $(in_place_tool) $(reader)
 
 if READER
 reader = $(if $(cli_sources),bin/jitreg)
+CLEANFILES += bin/jitreg
 endif
 
 install-exec-hook: $(reader)
