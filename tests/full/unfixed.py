@@ -31,7 +31,8 @@ ROUNDS = [[
       REUSE + "errors_are_one_for_each_name", TOOLS + "the_earlier_side_of_a_race[drd]",
       REUSE + "leaks_from_one_address_are_told_apart_by_name"]),
     ("jitreg/core/translations.c", "VG_(discard_translations)", "(void)",
-     [TOOLS + "cachegrind", TOOLS + "callgrind", TOOLS + "the_tracer"]),
+     [TOOLS + "cachegrind", TOOLS + "callgrind"]),
+    ("jitreg/core/state.c", "state_listener = listener;", "", [TOOLS + "the_tracer"]),
 ]]
 
 
