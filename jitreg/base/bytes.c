@@ -31,9 +31,9 @@ uint64_t jr_hash(const void *bytes, size_t size)
     const uint8_t *next = bytes;
     uint64_t hash = size;
     for (; size >= 8; size -= 8, next += 8)
-        hash = jr_mix(hash ^ jr_load64(next));
+        hash = jr_mix(jr_mix(hash ^ jr_load64(next)));
     uint64_t tail = 0;
     for (size_t i = 0; i < size; i++)
         tail = tail << 8 | next[i];
-    return jr_mix(jr_mix(hash) ^ tail);
+    return jr_mix(jr_mix(jr_mix(hash) ^ tail));
 }

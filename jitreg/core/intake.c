@@ -64,12 +64,6 @@ static void intake_move(void *file, uint32_t pid, uint64_t from, uint64_t to)
         jr_core_move(from, to);
 }
 
-static void intake_expect(void *file, const char *name, size_t size)
-{
-    (void)file;
-    jr_names_prefetch(&jr_core_registry()->names, name, size);
-}
-
 static void intake_reject(void *file, uint64_t position, const char *cause)
 {
     jr_tally_reject(&((JrFollower *)file)->tally, position, cause);
@@ -90,7 +84,6 @@ static JrSymbolSink intake_sink(JrFollower *file)
     return (JrSymbolSink){
         .symbol = intake_symbol,
         .reject = intake_is_split(file) ? intake_ignore : intake_reject,
-        .expect = intake_expect,
         .move = intake_move,
         .lines = jr_intake_lines,
         .unwind = jr_intake_unwind,

@@ -71,9 +71,9 @@ void VG_(jit_print_stats)(void)
     const JrRegistry *registry = jr_core_registry();
     if (!jr_core_enabled())
         return;
-    VG_(dmsg)("      jit: %'lu live entries in %'lu pieces, %'lu names, %'lu bytes\n",
+    VG_(dmsg)("      jit: %'lu live entries in %'lu pieces, %'lu bytes\n",
               (UWord)registry->entry_count, (UWord)registry->live.count,
-              (UWord)registry->names.count, jr_core_bytes_in_use());
+              jr_core_bytes_in_use());
     VG_(dmsg)("      jit: %'lu addresses in stacks, %'lu past names of them\n",
               (UWord)registry->history.open.count,
               (UWord)(registry->history.all.count - registry->history.open.count));

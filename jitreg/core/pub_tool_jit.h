@@ -107,8 +107,7 @@ ExeContext *VG_(jit_common_ExeContext)(ExeContext *ec);
 /* Whether each of the addresses had the same registered name, or none, in both epochs. */
 Bool VG_(jit_same_names)(DiEpoch ep1, DiEpoch ep2, const Addr *ips, UInt n_ips);
 
-/* A number that is equal for equal registered names and source positions, and 0 where `a` had no
- * name in epoch `ep`. */
+/* A hash of the registered name and source position, or 0 where `a` had no name in epoch `ep`. */
 UWord VG_(jit_identity)(DiEpoch ep, Addr a);
 
 #endif

@@ -6,6 +6,7 @@
 #include "pub_core_libcbase.h"
 
 #include "jitreg/base/bytes.h"
+#include "jitreg/base/strings.h"
 
 /* Spans the text of the ELF objects unloaded since jr_core_settle_unloads last acted. */
 static Addr unloaded_start = ~(Addr)0;
@@ -37,6 +38,7 @@ static bool stacks_may_be_generated(Addr ip)
 
 static void stacks_watch(const Addr *ips, UInt n_ips, ExeContext *ec)
 {
+    static JrStrings objects;
     if (!jr_core_enabled())
         return;
     JrRegistry *registry = jr_core_registry();
@@ -47,8 +49,8 @@ static void stacks_watch(const Addr *ips, UInt n_ips, ExeContext *ec)
         /* By the time an unmapping closes the watch, the file's name is gone. */
         const HChar *file = watch->object ? NULL : jr_core_mapped_file(ips[i]);
         if (file)
-            watch->object =
-                jr_names_hold(&registry->names, &registry->pool, file, VG_(strlen)(file));
+            watch->object = jr_strings_text(
+                &objects, jr_strings_add(&objects, &jr_core_allocator, file, VG_(strlen)(file)));
     }
 }
 

@@ -19,13 +19,16 @@ const HChar *VG_(jit_raw_name)(DiEpoch ep, Addr a, PtrdiffT *offset)
 
 UWord VG_(jit_identity)(DiEpoch ep, Addr a)
 {
-    UWord name = (UWord)VG_(jit_raw_name)(ep, a, NULL);
+    const HChar *name = VG_(jit_raw_name)(ep, a, NULL);
+    if (!name)
+        return 0;
+    UWord hash = jr_hash(name, VG_(strlen)(name));
     const HChar *file = NULL;
     UInt line = 0;
-    if (!name || !VG_(jit_get_position)(ep, a, a, &file, NULL, &line))
-        return name;
-    /* Files are interned too. The top bit keeps the hash from being 0 or a bare name. */
-    return jr_mix(jr_mix(jr_mix(name) ^ (UWord)file) ^ line) | (UWord)1 << 63;
+    /* Equal files have equal addresses. */
+    if (VG_(jit_get_position)(ep, a, a, &file, NULL, &line))
+        hash = jr_mix(jr_mix(hash ^ (UWord)file) ^ line);
+    return hash | 1;
 }
 
 /* A line of a suppression file loses its trailing spaces, so the name that it is matched against

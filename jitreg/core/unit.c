@@ -12,9 +12,9 @@
 #include "jitreg/base/text.c"
 
 #include "jitreg/registry/elf.c"
+#include "jitreg/registry/entry.c"
 #include "jitreg/registry/history.c"
 #include "jitreg/registry/jitdump.c"
-#include "jitreg/registry/names.c"
 #include "jitreg/registry/perf_map.c"
 #include "jitreg/registry/pool.c"
 #include "jitreg/registry/registry.c"

@@ -88,17 +88,12 @@ const char *jr_lines_preserve(JrLines *lines, const JrSlot *piece, uint64_t star
     if (!key || !watch || watch->start >= end)
         return NULL;
 
-    JitEntry *past = jr_pool_take(&registry->pool, sizeof *past);
+    JitEntry *past = jr_entry_new(&registry->pool, entry->start, entry->end, entry->name,
+                                  jr_length(entry->name));
     if (!past)
         return JR_CAUSE_NO_MEMORY;
-    *past = (JitEntry){
-        .start = entry->start,
-        .end = entry->end,
-        .name =
-            jr_names_hold(&registry->names, &registry->pool, entry->name, jr_length(entry->name)),
-        .source = entry->source,
-    };
-    const char *cause = past->name ? lines_give_key(lines, past) : JR_CAUSE_NO_MEMORY;
+    past->source = entry->source;
+    const char *cause = lines_give_key(lines, past);
     if (cause)
         return cause;
     uint64_t first = lines_smaller(start - entry->start, LINES_KEY_SPAN);

@@ -5,6 +5,8 @@
 
 #include <stdint.h>
 
+#include "jitreg/registry/pool.h"
+
 typedef enum {
     JR_SOURCE_REQUESTS,
     JR_SOURCE_PERF_MAP,
@@ -17,13 +19,18 @@ typedef enum {
 typedef struct {
     uint64_t start; /* as registered or last moved, whatever has been covered since */
     uint64_t end;
-    const char *name;        /* cut, escaped and interned: equal names are equal pointers */
     uint32_t owner;          /* a tag for withdrawing a group of entries; 0 for none */
     unsigned pieces : 27;    /* live runs of addresses; 0 once retired */
     unsigned source : 2;     /* a JrSource */
     unsigned headless : 1;   /* listed by start, as its first byte may have been covered */
     unsigned remembered : 1; /* a captured stack refers to it, so it outlives its retirement */
     unsigned attached : 1;
+    char name[]; /* cut and escaped */
 } JitEntry;
+
+/* Copies `name`, whose NUL is at `length`, and zeroes the other members. NULL when memory runs out.
+ */
+JitEntry *jr_entry_new(JrPool *pool, uint64_t start, uint64_t end, const char *name, size_t length);
+void jr_entry_free(JrPool *pool, JitEntry *entry);
 
 #endif

@@ -3,9 +3,9 @@
 
 registry_sources =
 registry_sources += jitreg/registry/elf.c
+registry_sources += jitreg/registry/entry.c
 registry_sources += jitreg/registry/history.c
 registry_sources += jitreg/registry/jitdump.c
-registry_sources += jitreg/registry/names.c
 registry_sources += jitreg/registry/perf_map.c
 registry_sources += jitreg/registry/pool.c
 registry_sources += jitreg/registry/registry.c

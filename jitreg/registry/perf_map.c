@@ -9,13 +9,6 @@ typedef struct {
     const char *end;
 } PerfLine;
 
-typedef struct {
-    uint64_t number;   /* of the line; 0 for a blank one */
-    const char *cause; /* NULL for a good one */
-    JrSymbol symbol;
-    uint64_t size;
-} PerfResult;
-
 /* Gives `size` if there is none. */
 static size_t perf_find_newline(const char *text, size_t at, size_t size)
 {
@@ -73,35 +66,33 @@ static bool perf_read_hex(PerfLine *line, uint64_t *value)
     return found;
 }
 
-static PerfResult perf_parse_line(JrPerfMap *map, const char *text, size_t size)
+static void perf_parse_line(JrPerfMap *map, const JrSymbolSink *sink, const char *text, size_t size)
 {
     PerfLine line = {text, text + (size < JR_PERF_MAP_LINE_MAX ? size : JR_PERF_MAP_LINE_MAX)};
-    PerfResult result = {.number = ++map->lines};
+    map->lines++;
     /* On any line, since maps get joined with cat. */
     perf_accept(&line, "\xEF\xBB\xBF", 3);
     perf_skip_blanks(&line);
     while (line.at < line.end && perf_is_blank(line.end[-1]))
         line.end--;
-
     if (line.at == line.end)
-        result.number = 0;
-    else if (perf_accept(&line, "\xFF\xFE", 2) || perf_accept(&line, "\xFE\xFF", 2))
-        result.cause = "the text is UTF-16; save it as UTF-8";
-    else if (!perf_read_hex(&line, &result.symbol.start))
-        result.cause = "the address is not a 64-bit hex number";
-    else if (!perf_read_hex(&line, &result.size))
-        result.cause = "the size is not a 64-bit hex number";
-    result.symbol.name = line.at;
-    result.symbol.name_size = (size_t)(line.end - line.at);
-    return result;
-}
+        return;
 
-static void perf_deliver(const JrSymbolSink *sink, const PerfResult *result)
-{
-    if (result->cause)
-        sink->reject(sink->context, result->number, result->cause);
-    else if (result->number)
-        jr_publish(sink, result->number, result->symbol, result->size);
+    const char *cause = NULL;
+    JrSymbol symbol = {0};
+    uint64_t code_size = 0;
+    if (perf_accept(&line, "\xFF\xFE", 2) || perf_accept(&line, "\xFE\xFF", 2))
+        cause = "the text is UTF-16; save it as UTF-8";
+    else if (!perf_read_hex(&line, &symbol.start))
+        cause = "the address is not a 64-bit hex number";
+    else if (!perf_read_hex(&line, &code_size))
+        cause = "the size is not a 64-bit hex number";
+    symbol.name = line.at;
+    symbol.name_size = (size_t)(line.end - line.at);
+    if (cause)
+        sink->reject(sink->context, map->lines, cause);
+    else
+        jr_publish(sink, map->lines, symbol, code_size);
 }
 
 static void perf_hold(JrPerfMap *map, const char *text, size_t size)
@@ -115,30 +106,21 @@ static void perf_hold(JrPerfMap *map, const char *text, size_t size)
 void jr_perf_map_feed(JrPerfMap *map, const JrSymbolSink *sink, const void *bytes, size_t size)
 {
     const char *text = bytes;
-    PerfResult waiting = {0}; /* one line behind, for the sake of `expect` */
     for (size_t start = 0, stop = 0; start < size; start = ++stop) {
         stop = perf_find_newline(text, start, size);
         if (stop < size && map->held == 0) {
-            PerfResult next = perf_parse_line(map, text + start, stop - start);
-            if (sink->expect)
-                sink->expect(sink->context, next.symbol.name, next.symbol.name_size);
-            perf_deliver(sink, &waiting);
-            waiting = next;
+            perf_parse_line(map, sink, text + start, stop - start);
             continue;
         }
-        /* Only the first line can have been held, so this one overtakes none. */
         perf_hold(map, text + start, stop - start);
         if (stop < size)
             jr_perf_map_finish(map, sink);
     }
-    perf_deliver(sink, &waiting);
 }
 
 void jr_perf_map_finish(JrPerfMap *map, const JrSymbolSink *sink)
 {
-    if (map->held == 0)
-        return;
-    PerfResult result = perf_parse_line(map, map->line, map->held);
-    perf_deliver(sink, &result);
+    if (map->held > 0)
+        perf_parse_line(map, sink, map->line, map->held);
     map->held = 0;
 }

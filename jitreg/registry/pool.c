@@ -10,6 +10,32 @@ struct JrPoolLink {
     JrPoolLink *next;
 };
 
+/* Lies before an object that came straight from the allocator. */
+struct JrPoolLarge {
+    JrPoolLarge *next;
+    JrPoolLarge **link; /* what points to this one */
+};
+
+static void *pool_take_large(JrPool *pool, size_t size)
+{
+    JrPoolLarge *large = pool->allocator->allocate(pool->allocator->context, sizeof *large + size);
+    if (!large)
+        return NULL;
+    *large = (JrPoolLarge){pool->large, &pool->large};
+    if (large->next)
+        large->next->link = &large->next;
+    pool->large = large;
+    return large + 1;
+}
+
+static void pool_give_large(JrPool *pool, JrPoolLarge *large)
+{
+    *large->link = large->next;
+    if (large->next)
+        large->next->link = large->link;
+    jr_free(pool->allocator, large);
+}
+
 static size_t pool_grains(size_t size)
 {
     return (size + JR_POOL_GRAIN - 1) / JR_POOL_GRAIN;
@@ -19,7 +45,7 @@ void *jr_pool_take(JrPool *pool, size_t size)
 {
     const JrAllocator *allocator = pool->allocator;
     if (size > JR_POOL_LARGEST)
-        return allocator->allocate(allocator->context, size);
+        return pool_take_large(pool, size);
 
     size_t grains = pool_grains(size);
     JrPoolLink *object = pool->unused[grains];
@@ -43,7 +69,7 @@ void *jr_pool_take(JrPool *pool, size_t size)
 void jr_pool_give(JrPool *pool, void *object, size_t size)
 {
     if (size > JR_POOL_LARGEST) {
-        jr_free(pool->allocator, object);
+        pool_give_large(pool, (JrPoolLarge *)object - 1);
         return;
     }
     JrPoolLink *link = object;
@@ -53,6 +79,11 @@ void jr_pool_give(JrPool *pool, void *object, size_t size)
 
 void jr_pool_free(JrPool *pool)
 {
+    while (pool->large) {
+        JrPoolLarge *large = pool->large;
+        pool->large = large->next;
+        jr_free(pool->allocator, large);
+    }
     while (pool->slabs) {
         JrPoolLink *slab = pool->slabs;
         pool->slabs = slab->next;

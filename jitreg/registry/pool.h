@@ -12,10 +12,12 @@ enum {
 };
 
 typedef struct JrPoolLink JrPoolLink;
+typedef struct JrPoolLarge JrPoolLarge;
 
-/* All zeros, with `allocator` set, is an empty pool. */
+/* All zeros, with `allocator` set, is an empty pool. It must then stay at its address. */
 typedef struct {
     const JrAllocator *allocator;
+    JrPoolLarge *large;
     JrPoolLink *slabs;
     size_t room; /* unused bytes in the newest slab */
     JrPoolLink *unused[JR_POOL_LARGEST / JR_POOL_GRAIN + 1];
@@ -27,7 +29,7 @@ void *jr_pool_take(JrPool *pool, size_t size);
 /* `size` is the one the object was taken with. */
 void jr_pool_give(JrPool *pool, void *object, size_t size);
 
-/* Frees every object of up to JR_POOL_LARGEST bytes; larger ones must have been given back. */
+/* Frees every object, given back or not. */
 void jr_pool_free(JrPool *pool);
 
 #endif

@@ -26,8 +26,6 @@ typedef struct {
     /* Something was skipped. `position` is a map's line, from 1, or else a byte offset. `cause` is
      * a string constant. */
     void (*reject)(void *context, uint64_t position, const char *cause);
-    /* From maps only: a hint that this name may come soon, in time to prefetch for it. */
-    void (*expect)(void *context, const char *name, size_t size);
 
     /* The rest come from jitdumps only. */
     void (*move)(void *context, uint32_t pid, uint64_t from, uint64_t to);

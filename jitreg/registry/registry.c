@@ -36,7 +36,6 @@ void jr_registry_free(JrRegistry *registry)
     jr_table_free(&registry->live, allocator);
     jr_table_free(&registry->headless, allocator);
     jr_history_free(&registry->history);
-    jr_names_free(&registry->names, &registry->pool);
     jr_pool_free(&registry->pool);
 }
 

@@ -11,7 +11,6 @@
 #include "jitreg/base/map.h"
 #include "jitreg/base/text.h"
 #include "jitreg/registry/history.h"
-#include "jitreg/registry/names.h"
 
 enum {
     JR_REGISTRY_LIMIT = 1 << 25 /* live entries, where one cut in two counts twice */
@@ -63,7 +62,6 @@ typedef struct {
     JrTable headless;  /* whole ranges of entries whose first byte may be covered */
     JrHistory history; /* watch addresses here to have jr_registry_resolve remember them */
     JrMap attachments[JR_ATTACHMENT_KINDS];
-    JrNames names;
     JrPool pool;
     size_t entry_count;              /* live now */
     uint64_t added[JR_SOURCE_COUNT]; /* ever */

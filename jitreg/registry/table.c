@@ -79,6 +79,25 @@ JrPlace jr_table_previous(const JrTable *table, JrPlace place)
     return (JrPlace){place.row, place.index - 1};
 }
 
+static bool table_reserve_rows(JrTable *table, const JrAllocator *allocator)
+{
+    size_t before = table->store ? (size_t)(table->rows - table->store) : 0;
+    if (before >= JR_TABLE_RESERVE &&
+        table->store_size - before - table->row_count >= JR_TABLE_RESERVE)
+        return true;
+    size_t margin = table->row_count / 2 + (size_t)2 * JR_TABLE_RESERVE;
+    JrTableRow *store = jr_alloc(allocator, table->row_count + 2 * margin, sizeof *store);
+    if (!store)
+        return false;
+    for (size_t i = 0; i < table->row_count; i++)
+        store[margin + i] = table->rows[i];
+    jr_free(allocator, table->store);
+    table->store = store;
+    table->store_size = table->row_count + 2 * margin;
+    table->rows = store + margin;
+    return true;
+}
+
 bool jr_table_reserve(JrTable *table, const JrAllocator *allocator)
 {
     while (table->spare_count < JR_TABLE_RESERVE) {
@@ -87,16 +106,22 @@ bool jr_table_reserve(JrTable *table, const JrAllocator *allocator)
             return false;
         table->spares[table->spare_count++] = block;
     }
-    return JR_RESERVE(allocator, table->rows, table->row_capacity,
-                      table->row_count + JR_TABLE_RESERVE);
+    return table_reserve_rows(table, allocator);
 }
 
 /* Slots and rows are moved by plain loops throughout: Valgrind's memmove goes byte by byte. */
 static JrTableBlock *table_add_row(JrTable *table, size_t row)
 {
     JrTableRow *rows = table->rows;
-    for (size_t i = table->row_count++; i > row; i--)
-        rows[i] = rows[i - 1];
+    if (row < table->row_count / 2) {
+        rows = --table->rows;
+        for (size_t i = 0; i < row; i++)
+            rows[i] = rows[i + 1];
+    } else {
+        for (size_t i = table->row_count; i > row; i--)
+            rows[i] = rows[i - 1];
+    }
+    table->row_count++;
     rows[row].block = table->spares[--table->spare_count];
     rows[row].block->count = 0;
     return rows[row].block;
@@ -109,8 +134,15 @@ static void table_drop_row(JrTable *table, const JrAllocator *allocator, size_t 
         table->spares[table->spare_count++] = rows[row].block;
     else
         jr_free(allocator, rows[row].block);
-    for (size_t i = row, last = --table->row_count; i < last; i++)
-        rows[i] = rows[i + 1];
+    size_t last = --table->row_count;
+    if (row < last / 2) {
+        for (size_t i = row; i > 0; i--)
+            rows[i] = rows[i - 1];
+        table->rows++;
+    } else {
+        for (size_t i = row; i < last; i++)
+            rows[i] = rows[i + 1];
+    }
 }
 
 /* Moves the slots of `from`, starting at `first`, to the end of `to`. */
@@ -234,6 +266,6 @@ void jr_table_free(JrTable *table, const JrAllocator *allocator)
         jr_free(allocator, table->rows[i].block);
     for (size_t i = 0; i < table->spare_count; i++)
         jr_free(allocator, table->spares[i]);
-    jr_free(allocator, table->rows);
+    jr_free(allocator, table->store);
     *table = (JrTable){0};
 }

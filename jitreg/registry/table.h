@@ -29,9 +29,10 @@ typedef struct {
 
 /* All zeros is an empty table. */
 typedef struct {
-    JrTableRow *rows;
+    JrTableRow *rows; /* the directory; it lies within `store`, so that either end can grow */
     size_t row_count;
-    size_t row_capacity;
+    JrTableRow *store;
+    size_t store_size;
     JrTableBlock *spares[JR_TABLE_RESERVE];
     size_t spare_count;
     size_t count;

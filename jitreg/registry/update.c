@@ -3,6 +3,8 @@
  * then cannot fail. */
 #include "jitreg/registry/registry.h"
 
+#include "jitreg/base/bytes.h"
+
 static void update_announce(const JrRegistry *registry, JrChange change)
 {
     if (registry->host.changed)
@@ -26,8 +28,7 @@ static void update_dispose(JrRegistry *registry, JitEntry *entry)
     if (entry->remembered)
         return;
     jr_registry_detach(registry, entry);
-    jr_names_release(&registry->names, &registry->pool, entry->name);
-    jr_pool_give(&registry->pool, entry, sizeof *entry);
+    jr_entry_free(&registry->pool, entry);
 }
 
 /* Makes it safe to clear [start, end) and then put one piece there. Here and below, `place` is
@@ -142,61 +143,49 @@ static void update_install(JrRegistry *registry, JrPlace place, JitEntry *entry,
 }
 
 /* The live entry that has exactly this range, all of it uncovered, and this name; or NULL. */
-static JitEntry *update_find_twin(const JrSlot *piece, const JitEntry *wanted)
+static JitEntry *update_find_twin(const JrSlot *piece, uint64_t start, uint64_t end,
+                                  const char *name, size_t length)
 {
-    if (!piece || piece->start != wanted->start || piece->end != wanted->end)
+    if (!piece || piece->start != start || piece->end != end)
         return NULL;
     JitEntry *entry = piece->item;
-    bool same = entry->start == wanted->start && entry->end == wanted->end;
-    return same && entry->name == wanted->name ? entry : NULL;
-}
-
-/* Takes over the hold on the name only if it succeeds. */
-static JrRegistryStatus update_create(JrRegistry *registry, JrPlace place, const JitEntry *wanted,
-                                      bool late)
-{
-    if (registry->live.count >= registry->limit)
-        return JR_REGISTRY_FULL;
-    if (!update_prepare(registry, place, wanted->start, wanted->end))
-        return JR_REGISTRY_NO_MEMORY;
-    JitEntry *entry = jr_pool_take(&registry->pool, sizeof *entry);
-    if (!entry)
-        return JR_REGISTRY_NO_MEMORY;
-    *entry = *wanted;
-    registry->entry_count++;
-    registry->added[entry->source]++;
-    update_install(registry, place, entry, (JrChange){.kind = JR_CHANGE_ADDED, .late = late});
-    return JR_REGISTRY_OK;
+    bool same = entry->start == start && entry->end == end && jr_length(entry->name) == length;
+    return same && jr_equal(entry->name, name, length) ? entry : NULL;
 }
 
 JrRegistryStatus jr_registry_add(JrRegistry *registry, const JrRegistration *registration)
 {
+    const uint64_t start = registration->start;
+    const uint64_t end = registration->end;
     if (registration->name_size == 0)
         return JR_REGISTRY_EMPTY_NAME;
-    if (registration->end <= registration->start)
+    if (end <= start)
         return JR_REGISTRY_BAD_RANGE;
 
+    char *name = registry->escaped;
     size_t kept = jr_text_cut(registration->name, registration->name_size, JR_NAME_MAX);
-    size_t length = jr_text_escape(registry->escaped, registration->name, kept);
-    JitEntry wanted = {
-        .start = registration->start,
-        .end = registration->end,
-        .name = jr_names_hold(&registry->names, &registry->pool, registry->escaped, length),
-        .owner = registration->owner,
-        .source = registration->source,
-    };
-    if (!wanted.name)
-        return JR_REGISTRY_NO_MEMORY;
+    size_t length = jr_text_escape(name, registration->name, kept);
+    JrPlace place = jr_table_seek_address(&registry->live, start);
+    JitEntry *entry =
+        update_find_twin(jr_table_at(&registry->live, place), start, end, name, length);
+    if (entry) {
+        entry->owner = registration->owner ? registration->owner : entry->owner;
+        return JR_REGISTRY_OK;
+    }
 
-    JrPlace place = jr_table_seek_address(&registry->live, wanted.start);
-    JitEntry *twin = update_find_twin(jr_table_at(&registry->live, place), &wanted);
-    if (twin && wanted.owner)
-        twin->owner = wanted.owner;
-    JrRegistryStatus status =
-        twin ? JR_REGISTRY_OK : update_create(registry, place, &wanted, registration->late);
-    if (twin || status != JR_REGISTRY_OK)
-        jr_names_release(&registry->names, &registry->pool, wanted.name);
-    return status;
+    if (registry->live.count >= registry->limit)
+        return JR_REGISTRY_FULL;
+    if (update_prepare(registry, place, start, end))
+        entry = jr_entry_new(&registry->pool, start, end, name, length);
+    if (!entry)
+        return JR_REGISTRY_NO_MEMORY;
+    entry->owner = registration->owner;
+    entry->source = registration->source;
+    registry->entry_count++;
+    registry->added[entry->source]++;
+    update_install(registry, place, entry,
+                   (JrChange){.kind = JR_CHANGE_ADDED, .late = registration->late});
+    return JR_REGISTRY_OK;
 }
 
 JrRegistryStatus jr_registry_remove(JrRegistry *registry, uint64_t start)

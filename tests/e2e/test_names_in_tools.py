@@ -100,5 +100,5 @@ def test_the_monitor_through_vgdb(tmp_path):
 
 def test_stats():
     stats = play("register a 0 96 register b 32 64 allocate 32 unregister 32", "--stats=yes").stderr
-    assert re.search(r"jit: 1 live entries in 2 pieces, \d+ names, [1-9][\d,]+ bytes", stats)
+    assert re.search(r"jit: 1 live entries in 2 pieces, [1-9][\d,]+ bytes", stats)
     assert "1 past names" in stats and "2 entries added from requests" in stats

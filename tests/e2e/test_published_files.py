@@ -74,7 +74,7 @@ def test_a_million_rewrites_take_no_memory():
     def bytes_in_use(rounds):
         text = "".join(line(f"f{i}", i % 100 * 32) for i in range(100 * rounds))
         result = publish(*OPEN, "copy", saved(text), options=["--stats=yes"])
-        return int(re.search(r"100 names, ([\d,]+) bytes", result.stderr)[1].replace(",", ""))
+        return int(re.search(r"100 pieces, ([\d,]+) bytes", result.stderr)[1].replace(",", ""))
     assert bytes_in_use(10000) < 2 * bytes_in_use(2)
 
 

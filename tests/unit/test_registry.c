@@ -89,13 +89,13 @@ static void the_limit_refuses_only_new_entries(void **state)
     ADD("a", 10, 20);
     ADD("b", 20, 30);
     assert_int_equal(try_add(f, "c", 30, 40), JR_REGISTRY_FULL);
-    assert_int_equal(f->registry.names.count, 2);
+    assert_int_equal(f->registry.entry_count, 2);
     ADD("b", 20, 30);
     REMOVE(10);
     ADD("c", 30, 40);
 }
 
-static void names_are_cut_escaped_and_interned(void **state)
+static void names_are_cut_and_escaped(void **state)
 {
     Fixture *f = *state;
     char name[JR_NAME_MAX + 2] = {0};
@@ -105,10 +105,14 @@ static void names_are_cut_escaped_and_interned(void **state)
     name[JR_NAME_MAX - 1] = '\0';
     NAMED(10, name);
     ADD("a\n\xFF", 20, 30);
-    ADD("a\n\xFF", 30, 40);
     NAMED(20, "a\\x0a\\xff");
-    assert_ptr_equal(jr_registry_find(&f->registry, 20)->name,
-                     jr_registry_find(&f->registry, 30)->name);
+    name[JR_POOL_LARGEST] = '\0';
+    for (uint64_t start = 30; start < 60; start += 10)
+        ADD(name, start, start + 10);
+    REMOVE(40);
+    REMOVE(10);
+    NAMED(30, name);
+    NAMED(50, name);
 }
 
 static void attachments_last_as_long_as_their_entry(void **state)
@@ -170,7 +174,7 @@ static void entries_cost_100_bytes_in_any_order(void **state)
             REMOVE(at * 16);
             assert_true(f->registry.live.row_count <= 8 * (count - i) / JR_TABLE_BLOCK_SLOTS + 2);
         }
-        assert_int_equal(f->registry.live.row_count + f->registry.names.count, 0);
+        assert_int_equal(f->registry.live.row_count + f->registry.entry_count, 0);
         fixture_delete(f);
     }
 }
@@ -219,7 +223,7 @@ int main(void)
         CASE(nested_entries_go_from_the_outside_in),
         CASE(bad_input_is_refused),
         CASE(the_limit_refuses_only_new_entries),
-        CASE(names_are_cut_escaped_and_interned),
+        CASE(names_are_cut_and_escaped),
         CASE(attachments_last_as_long_as_their_entry),
         CASE(replacement_takes_no_memory_and_no_epochs),
         cmocka_unit_test(entries_cost_100_bytes_in_any_order),
