@@ -72,8 +72,7 @@ void VG_(jit_print_stats)(void)
     if (!jr_core_enabled())
         return;
     VG_(dmsg)("      jit: %'lu live entries in %'lu pieces, %'lu bytes\n",
-              (UWord)registry->entry_count, (UWord)registry->live.count,
-              jr_core_bytes_in_use());
+              (UWord)registry->entry_count, (UWord)registry->live.count, jr_core_bytes_in_use());
     VG_(dmsg)("      jit: %'lu addresses in stacks, %'lu past names of them\n",
               (UWord)registry->history.open.count,
               (UWord)(registry->history.all.count - registry->history.open.count));

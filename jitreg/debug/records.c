@@ -6,6 +6,7 @@
 
 static const char records_line_part[] = "line record";
 static const char records_unwind_part[] = "unwind record";
+static const char records_too_large[] = "it is past the limit of 64 MiB";
 
 static JrRecord *records_copy(const JrTables *tables, JrCursor body)
 {
@@ -29,11 +30,13 @@ static JrRecord *records_remove_lines(JrRecords *records, uint64_t start)
 static const char *records_keep_lines(JrRecords *records, const JrTables *tables, JrCursor body)
 {
     const JrAllocator *allocator = jr_tables_allocator(tables);
+    if (body.failed)
+        return records_too_large;
     uint64_t start = jr_read_u64(&body);
     if (body.failed)
         return "it is cut off";
     jr_free(allocator, records_remove_lines(records, start));
-    if (body.size > JR_RECORDS_WAITING_MAX - records->line_bytes)
+    if (jr_cursor_left(&body) > JR_RECORDS_WAITING_MAX - records->line_bytes)
         return "256 MiB of line records are waiting for their code";
     JrRecord *record = records_copy(tables, body);
     if (!record || !jr_map_put(&records->lines, allocator, start, (uintptr_t)record)) {
@@ -53,9 +56,10 @@ void jr_records_take_lines(JrRecords *records, const JrTables *tables, JrCursor 
 void jr_records_take_unwind(JrRecords *records, const JrTables *tables, JrCursor body)
 {
     jr_free(jr_tables_allocator(tables), records->unwind);
-    records->unwind = records_copy(tables, body);
+    records->unwind = body.failed ? NULL : records_copy(tables, body);
     if (!records->unwind)
-        jr_tables_report(tables, records_unwind_part, (JrProblem){JR_CAUSE_NO_MEMORY, 0});
+        jr_tables_report(tables, records_unwind_part,
+                         (JrProblem){body.failed ? records_too_large : JR_CAUSE_NO_MEMORY, 0});
 }
 
 /* Only the first load after an unwind record tells where its data is meant to lie. */

@@ -24,7 +24,7 @@ typedef struct {
     JrSteps rules; /* of the last unwind record, for loads yet to come */
 } JrRecords;
 
-/* `body` is what follows a record's prefix. */
+/* `body` is what follows a record's prefix. It has failed already if that was too large to keep. */
 void jr_records_take_lines(JrRecords *records, const JrTables *tables, JrCursor body);
 void jr_records_take_unwind(JrRecords *records, const JrTables *tables, JrCursor body);
 

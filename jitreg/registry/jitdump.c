@@ -112,12 +112,14 @@ static void dump_end_record(const JrJitdump *dump, const JrSymbolSink *sink)
 {
     uint32_t id = jr_load32(dump->kept);
     JrCursor body = jr_cursor(dump->kept + DUMP_PREFIX_SIZE, dump->wanted - DUMP_PREFIX_SIZE);
+    if ((id == DUMP_LINES || id == DUMP_UNWIND) && dump->wanted < dump->size) {
+        dump_reject(dump, sink, "the line or unwind record is past the limit of 64 MiB");
+        body.failed = true;
+    }
     if (id == DUMP_LOAD)
         dump_load(dump, sink, body);
     else if (id == DUMP_MOVE)
         dump_move(dump, sink, body);
-    else if ((id == DUMP_LINES || id == DUMP_UNWIND) && dump->wanted < dump->size)
-        dump_reject(dump, sink, "the line or unwind record is past the limit of 64 MiB");
     else if (id == DUMP_LINES && sink->lines)
         sink->lines(sink->context, body);
     else if (id == DUMP_UNWIND && sink->unwind)

@@ -29,7 +29,8 @@ typedef struct {
 
     /* The rest come from jitdumps only. */
     void (*move)(void *context, uint32_t pid, uint64_t from, uint64_t to);
-    /* These two get all of a record after its 16-byte prefix, unchecked. */
+    /* These two get all of a record after its 16-byte prefix, unchecked. For one that is
+     * rejected for its size they get a cursor that has failed. */
     void (*lines)(void *context, JrCursor body);
     void (*unwind)(void *context, JrCursor body);
     void *context;
