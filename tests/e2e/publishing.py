@@ -27,14 +27,14 @@ def remove_maps(pids):
         Path(f"/tmp/perf-{pid}.map").unlink(missing_ok=True)
 
 
-def publish(*script, options=(), tool="none", before=None):
+def publish(*script, options=(), tool="none", before=None, **keywords):
     """Runs the script. `before` is a shell command that runs first, with the same process id."""
     command = [*options, guest("publisher.c", "-O0"), *script]
     if before:
         result = run("sh", "-c", before + '; exec "$@"', "sh", BIN / "valgrind", f"--tool={tool}",
-                     *command)
+                     *command, **keywords)
     else:
-        result = valgrind(*command, tool=tool)
+        result = valgrind(*command, tool=tool, **keywords)
     remove_maps(result.stdout.split())
     return result
 

@@ -171,14 +171,18 @@ static void a_context_cannot_be_its_own_parent(void **state)
     EXPECT(writer, 4, "<unknown frames>( )4/4");
 }
 
-static void a_thread_past_the_limit_is_refused(void **state)
+static void threads_and_stacks_past_their_limits_are_refused(void **state)
 {
     (void)state;
-    Writer *writer = begin(JR_MODE_TRACE);
-    write_switch(writer, 1, JR_THREADS_MAX + 1, 2);
-    write_end(writer, 2);
-    assert_int_equal(read_bytes(writer->bytes, writer->size)->status, JR_READ_TOO_BIG);
-    free(writer);
+    for (uint32_t excess = 0; excess < 3; excess++) {
+        Writer *writer = begin(JR_MODE_TRACE);
+        writer->stacks[2].track.id = JR_STACKS_MAX + (excess == 2);
+        write_switch(writer, 1, JR_THREADS_MAX + (excess == 1), 2);
+        write_end(writer, 2);
+        assert_int_equal(read_bytes(writer->bytes, writer->size)->status,
+                         excess ? JR_READ_TOO_BIG : JR_READ_OK);
+        free(writer);
+    }
 }
 
 int main(void)
@@ -194,7 +198,7 @@ int main(void)
         cmocka_unit_test(only_some_endings_are_complete),
         cmocka_unit_test(costs_add_up_to_a_tree),
         cmocka_unit_test(a_context_cannot_be_its_own_parent),
-        cmocka_unit_test(a_thread_past_the_limit_is_refused),
+        cmocka_unit_test(threads_and_stacks_past_their_limits_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -63,7 +63,8 @@ static inline JrRoom writer_exchange(void *context, const uint8_t *chunk, size_t
 static inline size_t writer_list_frames(void *context, const JrTrack *track, uint32_t *functions,
                                         uint64_t *depth)
 {
-    const Stack *stack = &((Writer *)context)->stacks[track->id];
+    (void)context;
+    const Stack *stack = (const Stack *)track;
     size_t count = 0;
     for (; count < stack->depth && count < JR_KEY_FRAMES_MAX; count++)
         functions[count] = stack->functions[stack->depth - 1 - count];
