@@ -1,15 +1,17 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """The manual's commands run, its links lead somewhere, and it has every option.
 
-The commands that need a runtime, MPI or a fresh clone are run by those subjects' tests.
+Those that need a runtime of docs/runtimes.md, MPI or a fresh clone are run with their subjects.
 """
 
 import os
 import re
+import shutil
+from pathlib import Path
 
 import pytest
 
-from harness import BIN, ROOT, need_program, not_emulated, run, valgrind
+from harness import BIN, BUILD, MACHINE, ROOT, need_program, not_emulated, run, valgrind
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
@@ -19,6 +21,47 @@ def scripts(*names):
             enumerate(re.findall(r"```sh\n(.*?)```", (ROOT / "docs" / name).read_text(), re.S))]
 
 
+def shell(script, **options):
+    return run("sh", "-ec", script, env={"PATH": f"{BIN}:{os.environ['PATH']}"}, **options)
+
+
+def transcript(page):
+    """Each command that follows a prompt, with the lines that the page says it prints."""
+    found = re.findall(r"^\$ (.*)\n((?:(?!\$ |```).*\n)*)", (ROOT / page).read_text(), re.M)
+    return [(command, shown.strip("\n").splitlines()) for command, shown in found]
+
+
+@pytest.mark.skipif(MACHINE != "x86_64", reason="the pages show what amd64 code gives")
+def test_the_output_shown_is_real():
+    """Counts of C code depend on the compiler, so figures are compared only for generated code."""
+    def comparable(lines):
+        return [re.sub(r"[\d.]+%|\s", "", line) if "[jit]" in line or "|" in line
+                else re.sub(r"[\d.,%\s]", "", line) for line in lines]
+
+    shutil.copy(BUILD / "minijit", ".")
+    shutil.copy(ROOT / "docs/examples/minijit/sample.mini", ".")
+    (check, error), (trace, _), (report, table) = transcript("README.md")
+    shown, printed = (re.findall(r"0x\w+: (\S+ \(.*?\))", text)
+                      for text in ("\n".join(error), shell(check).stderr))
+    assert len(shown) == 5 and shown == printed[:5]
+    shell(trace)
+    assert comparable(shell(report).stdout.splitlines()[:len(table)]) == comparable(table)
+    examples = transcript("docs/reader.md")
+    assert len(examples) == 4
+    for command, shown in examples:
+        assert comparable(shell(command).stdout.splitlines()) == comparable(shown)
+
+
+@pytest.mark.full
+@not_emulated(reason="there is no Node there")
+def test_the_flame_graph_of_the_readme():
+    need_program("node")
+    shutil.copy(ROOT / "docs/examples/orders.js", ".")
+    [script] = (each.values[0] for each in scripts("../README.md") if "node" in each.values[0])
+    assert "Warning" not in shell(script, timeout=600).stderr
+    assert "roundTrip" in Path("flame.svg").read_text()
+
+
 @not_emulated(reason="there is no sqlite3 there")
 @pytest.mark.parametrize("script", scripts("tool.md", "modes.md", "exports.md"))
 def test_commands_run(script):
@@ -26,7 +69,7 @@ def test_commands_run(script):
         valgrind("true", tool="jitreg")
     need_program("sqlite3")
     before = set(os.listdir())
-    result = run("sh", "-ec", script, env={"PATH": f"{BIN}:{os.environ['PATH']}"})
+    result = shell(script)
     assert set(os.listdir()) > before and "Warning" not in result.stderr
 
 
