@@ -6,9 +6,13 @@
 #include "pub_core_libcprint.h"
 #include "pub_core_machine.h"
 
+/* One piece of code at `ip` that was printed with no name. The frames so printed for an address are
+ * numbered from 1, whatever code was there. */
 typedef struct {
     DiEpoch epoch;
     Addr ip;
+    ULong frames;
+    ULong first, last;
 } BareFrame;
 
 static JrTable unnamed_blocks; /* their first bytes, while a late name may still come */
@@ -18,7 +22,8 @@ static struct {
     BareFrame *items;
     size_t count;
     size_t capacity;
-    JrMap by_watch;
+    JrMap by_watch; /* an index into `items`, plus 1 */
+    JrMap printed;  /* how often, by address */
 } unnamed_frames;
 
 /* A C compiler puts trampolines there, in programs that have no JIT. */
@@ -81,14 +86,40 @@ UWord VG_(jit_await_name)(Addr a)
 
 void VG_(jit_notify_printed_frame)(DiEpoch ep, Addr ip)
 {
+    /* A backtrace that the guest asks for is printed without being kept. */
+    if (ep.n == VG_(current_DiEpoch)().n)
+        VG_(jit_await_name)(ip);
     const JrWatch *watch = jr_history_find(&jr_core_registry()->history, ep.n, ip);
-    if (!watch || watch->closed || VG_(jit_raw_name)(ep, ip, NULL) ||
-        jr_map_get(&unnamed_frames.by_watch, (Addr)watch) ||
-        !JR_RESERVE(&jr_core_allocator, unnamed_frames.items, unnamed_frames.capacity,
-                    unnamed_frames.count + 1))
+    if (!watch || VG_(jit_raw_name)(ep, ip, NULL))
         return;
-    unnamed_frames.items[unnamed_frames.count++] = (BareFrame){ep, ip};
-    jr_map_put(&unnamed_frames.by_watch, &jr_core_allocator, (Addr)watch, 1);
+    ULong number = jr_map_get(&unnamed_frames.printed, ip) + 1;
+    jr_map_put(&unnamed_frames.printed, &jr_core_allocator, ip, number);
+    SizeT place = jr_map_get(&unnamed_frames.by_watch, (Addr)watch);
+    if (!place) {
+        if (watch->closed || !JR_RESERVE(&jr_core_allocator, unnamed_frames.items,
+                                         unnamed_frames.capacity, unnamed_frames.count + 1))
+            return;
+        place = ++unnamed_frames.count;
+        unnamed_frames.items[place - 1] = (BareFrame){ep, ip, .first = number};
+        jr_map_put(&unnamed_frames.by_watch, &jr_core_allocator, (Addr)watch, place);
+    }
+    unnamed_frames.items[place - 1].frames++;
+    unnamed_frames.items[place - 1].last = number;
+}
+
+static void unnamed_print_which(const BareFrame *frame)
+{
+    ULong all = jr_map_get(&unnamed_frames.printed, frame->ip);
+    if (frame->frames == all)
+        return;
+    VG_(umsg)("      Other code was there too. Of the %'llu frames that show it as ???, this is ",
+              all);
+    if (frame->frames == 1)
+        VG_(umsg)("no. %'llu.\n", frame->first);
+    else
+        VG_(umsg)("%snos. %'llu to %'llu.\n",
+                  frame->frames <= frame->last - frame->first ? "some of " : "", frame->first,
+                  frame->last);
 }
 
 void jr_core_print_late_names(void)
@@ -102,6 +133,7 @@ void jr_core_print_late_names(void)
             VG_(umsg)("These addresses in the stacks above were named afterwards:\n");
         any = true;
         VG_(umsg)("   %s\n", VG_(describe_IP)(frame.epoch, frame.ip, NULL));
+        unnamed_print_which(&frame);
     }
     if (any)
         VG_(umsg)("\n");

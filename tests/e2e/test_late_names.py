@@ -78,3 +78,17 @@ def test_errors_already_printed_get_their_names_at_exit():
     errors, _, afterwards = report.partition("were named afterwards:\n")
     (address, name), = re.findall(r"(0x\w+): (.*)", afterwards)
     assert name == "a (in [jit])" and f"by {address}: ???" in errors
+
+
+def test_a_late_name_says_which_frames_at_a_reused_address_it_is_for():
+    def afterwards(*script):
+        report = publish(*script, tool="none", options=["-q"]).stderr
+        return re.findall(r"(?:0x\w+:|Of the) (.*)", report.partition("named afterwards")[2])
+
+    go = "trace", 0
+    assert afterwards(*go, *go, *AT_EXIT) == ["a (in [jit])"]
+    assert afterwards(*go, "remap", *go, *go, *AT_EXIT) == [
+        "a (in [jit])", "3 frames that show it as ???, this is nos. 2 to 3."]
+    assert afterwards(*go, "create", MAP, "write", line("a"), "remap", *go, "write", line("b")) == [
+        "a (in [jit])", "2 frames that show it as ???, this is no. 1.",
+        "b (in [jit])", "2 frames that show it as ???, this is no. 2."]
