@@ -137,12 +137,12 @@ static uint64_t identity(UInt name, UInt object, UInt flags)
     return (uint64_t)name << 32 | object << 4 | flags;
 }
 
-/* Completes a function whose name, object, flags and address are set. */
-static void publish(UInt id)
+/* Completes a function whose name, object and flags are set. */
+static void publish(UInt id, Addr entry)
 {
     Function *f = &functions[id];
-    if (f->address && !(f->flags & JR_FUNCTION_UNNAMED))
-        f->file = functions_source(f->address, &f->line);
+    if (entry && !(f->flags & JR_FUNCTION_UNNAMED))
+        f->file = functions_source(entry, &f->line);
     f->patterns = (UChar)patterns_match(functions_name(id), functions_path(f->object));
     write_function(id);
 }
@@ -160,7 +160,7 @@ static UInt add(UInt name, UInt object, UInt flags, Addr address)
         functions[last] = (Function){.name = intern("<too many functions>"),
                                      .same_as = last,
                                      .flags = JR_FUNCTION_SYNTHETIC};
-    publish(last);
+    publish(last, functions[last].address);
     return last;
 }
 
@@ -173,6 +173,17 @@ UInt functions_find(const HChar *name, UInt object, UInt flags, Addr address)
         jr_map_put(&by_identity, &jr_core_allocator, identity(name_id, object, flags), id);
     }
     return id;
+}
+
+void functions_add_entry(UInt id, Addr entry)
+{
+    Function *f = &functions[id];
+    UInt line = 0;
+    UInt file = f->file ? functions_source(entry, &line) : 0;
+    if (file && (file != f->file || line != f->line)) {
+        f->file = f->line = 0;
+        write_function(id);
+    }
 }
 
 UInt functions_find_unnamed(Addr address, UInt object)
@@ -221,7 +232,7 @@ void functions_name_late(Addr start, Addr end, const HChar *name)
         if (!jr_map_get(&by_identity, key))
             jr_map_put(&by_identity, &jr_core_allocator, key, id);
         f->same_as = (UInt)jr_map_get(&by_identity, key);
-        publish(id);
+        publish(id, start);
         late_names++;
     }
 }

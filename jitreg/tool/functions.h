@@ -28,6 +28,10 @@ void functions_start(UInt last_function, UInt last_path);
  * from `address`, unless that is 0. */
 UInt functions_find(const HChar *name, UInt object, UInt flags, Addr address);
 
+/* The function starts there, perhaps among other places. If those lie at different source
+ * positions, it has none from then on. */
+void functions_add_entry(UInt id, Addr entry);
+
 /* A function for generated code that has no name yet. It is one for each address, until a name
  * comes or the range is forgotten. */
 UInt functions_find_unnamed(Addr address, UInt object);

@@ -88,6 +88,8 @@ static JrCodePlace symbol_place(const Region *region, Addr address, UInt object)
     VG_(demangle)(True, False, plain, &name);
     UInt function = functions_find(functions_escape(name), object, 0, region->entry);
     VG_(free)(plain);
+    if (!cold)
+        functions_add_entry(function, region->entry);
     bool is_entry = address == region->entry && !cold;
     return (JrCodePlace){function, is_entry ? JR_AT_ENTRY : JR_AT_INSIDE, is_entry};
 }
@@ -109,8 +111,9 @@ static JrCodePlace place_in(const Region *region, Addr address)
         UInt path = functions_find_path(file ? file : "[jit]");
         if (region->kind == REGION_UNNAMED)
             return (JrCodePlace){functions_find_unnamed(address, path), JR_AT_UNKNOWN, false};
-        return (JrCodePlace){functions_find(region->name, path, JR_FUNCTION_JIT, region->entry), at,
-                             false};
+        UInt function = functions_find(region->name, path, JR_FUNCTION_JIT, region->entry);
+        functions_add_entry(function, region->entry);
+        return (JrCodePlace){function, at, false};
     }
     if (region->kind == REGION_STUB || !object)
         return (JrCodePlace){0, JR_AT_ENTRY, false};

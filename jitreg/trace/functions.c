@@ -36,8 +36,12 @@ uint32_t jr_functions_add(JrFunctions *functions, JrFunction function)
     }
     uint64_t identity = origin << 32 | function.name;
     uint64_t known = jr_map_get(&functions->by_identity, identity);
-    if (known)
+    if (known) {
+        JrFunction *first = &functions->items[known];
+        if (function.file && (function.file != first->file || function.line != first->line))
+            first->line = first->file = 0;
         return (uint32_t)known;
+    }
     size_t number = functions->count + 1;
     if (number >= UINT32_MAX ||
         !JR_RESERVE(allocator, functions->items, functions->capacity, number + 1) ||

@@ -33,7 +33,7 @@ typedef struct {
 uint32_t jr_functions_add_text(JrFunctions *functions, const char *text, size_t size);
 
 /* The number of the function with this name, object and flags; the first one added gives the other
- * fields. 0 on failure. */
+ * fields, but loses its source position to a later one that has another. 0 on failure. */
 uint32_t jr_functions_add(JrFunctions *functions, JrFunction function);
 
 /* A JR_FUNCTION_SYNTHETIC function named `<WORDS NUMBER>`, or `<WORDS>` if `number` is NULL. */

@@ -8,8 +8,10 @@ from xml.etree import ElementTree
 
 import pytest
 
+from formats import dump_header, dump_load
 from harness import BIN, jitreg, run
 from payload import ELSEWHERE, LINES, SOURCE, Payload, cost_by_line, line_of, play, traces
+from table_records import line_record
 
 LEAKS = ("-q", "--leak-check=full")
 
@@ -112,6 +114,21 @@ def test_traces_give_each_function_its_position(code):
     functions = json.loads(jitreg("report", "--format=json").stdout)["functions"]
     assert {f["name"]: (f["file"], f["line"]) for f in functions if f["jit"]} == {
         name: (str(SOURCE), code.rows(name)[0][2]) for name in code.ranges}
+
+
+@pytest.mark.parametrize("is_late", [False, True])
+@pytest.mark.parametrize("file, line, is_kept", [("a.js", 1, True), ("b.js", 1, False),
+                                                 ("a.js", 50, False)])
+def test_one_name_at_two_positions_has_neither(code, file, line, is_kept, is_late):
+    records = [dump_header()]
+    for (start, end), position in zip(code.ranges.values(), [(1, b"a.js"), (line, file.encode())]):
+        records += [line_record(start, [(start, *position)]), dump_load("anon", start, end - start)]
+    Path("dump").write_bytes(b"".join(records))
+    steps = [["jitdump", "dump"], ["run", code.outer]][::-1 if is_late else 1]
+    play(*code.load(), *steps[0], *steps[1], tool="jitreg")
+    functions = json.loads(jitreg("report", "--format=json").stdout)["functions"]
+    assert [(f["file"], f["line"]) for f in functions if f["jit"]] == [
+        ("a.js", 1) if is_kept else (None, None)]
 
 
 @pytest.mark.parametrize("start, end, file, line, cause", [
