@@ -60,7 +60,9 @@ def test_totals_equal_exp_bbvs_on_its_own_programs(name):
     run("gcc", "-nostdlib", "-static", "-no-pie", f"-I{tests}", f"-Wa,-I{tests}",
         tests / f"amd64-linux/{name}.S", "-o", "program")
     witness = valgrind("--bb-out-file=witness", "./program", tool="exp-bbv", status=None)
-    vectors(Path("program").resolve(), status=witness.returncode)
+    ours = vectors(Path("program").resolve(), status=None)
+    # In clone_test the thread that ends last gives the status.
+    assert ours.returncode in ((0, 5) if name == "clone_test" else (witness.returncode,))
 
     def totals(pattern):
         return [re.search(r"Total instructions: (\d+)", path.read_text())[1]

@@ -94,9 +94,9 @@ def test_guests_signals_and_timers_are_left_alone():
 
 
 def test_dropped_samples_are_counted():
-    whole = sample("split", 100000, 10, interval=100).functions["_start"]["total"]
+    whole = sample("split", 100000, 10, interval=100).report["total"]
     trace = sample("split", 100000, 10, interval=100, options=["--max-size=100K"])
     dropped = int(re.search(r"(?i)dropped\D*([\d,]+)", jitreg("info", "trace").stdout)[1]
                   .replace(",", ""))
     assert dropped > 0
-    assert trace.functions["_start"]["total"] + 100 * dropped == whole
+    assert trace.report["total"] + 100 * dropped == whole

@@ -15,11 +15,14 @@ QUICK = "LLVM", "PHP"
 TOOL_OPTIONS = {"callgrind": [*CALLGRIND_OPTIONS, "--callgrind-out-file=out.%p"],
                 "jitreg": ["--clock=instr", "--jitreg-out-file=out.%p"]}
 
+# Erlang's idle schedulers spin, and so add the more instructions the busier the machine is.
+NO_SPINNING = {"ERL_FLAGS": "+sbwt none +sbwtdcpu none +sbwtdio none"}
+
 
 def run_both_ways(options, command, tool):
     """Gives the run under Valgrind, which must print what a native one does."""
     native = run("sh", "-c", 'echo $$ >pid; exec "$@"', "sh", *command)
-    result = valgrind(*options, *command, tool=tool, timeout=1200)
+    result = valgrind(*options, *command, tool=tool, timeout=1200, env=NO_SPINNING)
     pids = [Path("pid").read_text().strip(), *re.findall(r"==(\d+)==", result.stderr)]
     remove_maps(pids)
     for pid in set(pids):

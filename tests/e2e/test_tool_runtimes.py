@@ -28,7 +28,7 @@ def fib_rows(pattern):
     ("Node, map", r"JS:.fib ", 29, None),
     ("HotSpot", r"int Fib\.fib", 31, None),
     ("Erlang", r"\$fib:fib/1$", 30, 2692537),
-    ("CPython", r"py::fib:", 23, 92735)])
+    ("CPython, map", r"py::fib:", 23, 92735)])
 def test_fib_has_its_name_and_depth(label, pattern, n, calls):
     record_runtime(label)
     counted = sum(row["calls"] for row in fib_rows(pattern))

@@ -144,13 +144,22 @@ FUNCTION void threads_in_turn(void)
     WORK();
 }
 
+static void wake(int number)
+{
+    (void)number;
+}
+
 FUNCTION void starts_late(void)
 {
-    run_thread(stuck, 0);
+    pthread_t thread;
+    pthread_create(&thread, NULL, stuck, NULL);
     usleep(400000);
     JITREG_START();
     usleep(200000);
     JITREG_STOP();
+    signal(SIGUSR1, wake);
+    pthread_kill(thread, SIGUSR1);
+    pthread_join(thread, NULL);
 }
 
 FUNCTION void region(void)
