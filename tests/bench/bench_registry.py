@@ -31,8 +31,7 @@ def microseconds_each(*arguments):
 def speed(count):
     peers = {(order, scale): partial(microseconds_each, order, scale * count)
              for order in SHAPES for scale in (1, 10)}
-    costs = compare({"bare": partial(microseconds_each, "random", count, "none"), **peers},
-                    once=[(order, 10) for order in SHAPES])
+    costs = compare({"bare": partial(microseconds_each, "random", count, "none"), **peers})
     beyond = {key: combine(lambda cost, bare: cost - bare, costs[key], costs["bare"])
               for key in peers}
     table(f"A registration or unregistration, beyond the bare {show(costs['bare'], 'µs')}",

@@ -33,7 +33,7 @@ def measure(name, work):
         commands["uftrace"] = ["uftrace", "record", *workloads.fib("-pg", name="fib-pg")]
     expected = run(work).stdout
     return compare({peer: partial(checked_seconds, command, expected)
-                    for peer, command in commands.items()}, once=["callgrind", "exp-bbv"])
+                    for peer, command in commands.items()})
 
 
 def print_tables(times):

@@ -86,11 +86,11 @@ def note_failure(error):
     print(f"failed: {error}", file=sys.stderr)
 
 
-def compare(peers, rounds=None, once=()):
+def compare(peers, rounds=None):
     """Runs each peer in turn, round after round, and gives a figure for each.
 
     A peer is a command, which is timed, or a function that gives one number. The order is reversed
-    in every other round. The peers named in `once` are too slow for more than the first round.
+    in every other round.
     """
     figures = {name: [] for name in peers}
     remaining = dict(peers)
@@ -101,16 +101,13 @@ def compare(peers, rounds=None, once=()):
             except Failed as error:
                 note_failure(error)
                 figures[name] = []
-            if name in once or not figures[name]:
                 del remaining[name]
     return figures
 
 
 def combine(function, *figures):
-    """Applies `function` round by round. A figure that was measured once stands for every round."""
-    rounds = max(map(len, figures))
-    return [function(*numbers) for numbers in
-            zip(*(figure * rounds if len(figure) == 1 else figure for figure in figures))]
+    """Applies `function` round by round."""
+    return [function(*numbers) for numbers in zip(*figures)]
 
 
 def ratio(above, below):
