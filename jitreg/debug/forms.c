@@ -110,7 +110,8 @@ JrFormValue jr_form_read(JrCursor *cursor, const JrUnit *unit, uint64_t form)
     default:
         value.number = form_read_number(cursor, unit, form);
     }
-    return value;
+    /* An offset that is cut off reads as 0, and there is a string at 0. */
+    return cursor->failed ? (JrFormValue){0} : value;
 }
 
 /* False at the end of an abbreviation. */

@@ -29,7 +29,8 @@ typedef struct {
     JrPathPart string;
 } JrFormValue;
 
-/* Fails the cursor on an unknown form, or a string that is not in its section. */
+/* Fails the cursor on an unknown form, or a string that is not in its section. A failed cursor
+ * gives no value. */
 JrFormValue jr_form_read(JrCursor *cursor, const JrUnit *unit, uint64_t form);
 
 /* Before version 5 only .debug_info has the directory that a line table's paths start from. This

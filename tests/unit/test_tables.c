@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Step functions and lines against models with one cell for each address, and applying rules. */
+#include "jitreg/debug/line_program.h"
 #include "tests/unit/heap.h"
 #include "tests/unit/tables_fixture.h"
 
@@ -143,6 +144,38 @@ static void paths_split_at_their_last_slash(void **state)
     world_delete(world);
 }
 
+static void no_form_gives_a_value_that_is_cut_off(void **state)
+{
+    (void)state;
+    const JrDwarf dwarf = {.line_str = jr_cursor("a", 2), .str = jr_cursor("b", 2)};
+    for (uint64_t form = 0; form < 256; form++) {
+        JrCursor nothing = jr_cursor("", 0);
+        JrFormValue value = jr_form_read(&nothing, &(JrUnit){&dwarf, false, 5}, form);
+        assert_null(value.string.text);
+        assert_int_equal(value.number, 0);
+    }
+}
+
+/* The heap fails early, so a reader that believes the count ends too, with another cause. */
+static void a_false_count_of_paths_is_refused_at_once(void **state)
+{
+    (void)state;
+    static const char table[] = "\x1a\0\0\0\5\0\x08\0\x12\0\0\0" /* sizes, and version 5 */
+                                "\1\1\1\xfb\x0e\1"               /* the program's parameters */
+                                "\1\1\x1f"                       /* paths in .debug_line_str */
+                                "\xff\xff\xff\xff\x0f"           /* 4,294,967,295 of them */
+                                "\0\0\0\0";                      /* the only one */
+    const JrDwarf dwarf = {.line = jr_cursor(table, sizeof table - 1),
+                           .line_str = jr_cursor("a", 2)};
+    Heap heap;
+    heap_init(&heap, 0);
+    World *world = world_new(&heap.allocator, JR_MACHINE_AMD64);
+    heap.fail_in = 5;
+    assert_string_equal(jr_line_tables_read(&world->lines, &dwarf, 1).cause,
+                        "a line table's header is cut off or has an unknown form");
+    world_delete(world);
+}
+
 static void rules_stay_on_the_stack_and_make_progress(void **state)
 {
     (void)state;
@@ -180,6 +213,8 @@ int main(void)
         cmocka_unit_test(stacks_keep_their_lines),
         cmocka_unit_test(churn_takes_no_memory),
         cmocka_unit_test(paths_split_at_their_last_slash),
+        cmocka_unit_test(no_form_gives_a_value_that_is_cut_off),
+        cmocka_unit_test(a_false_count_of_paths_is_refused_at_once),
         cmocka_unit_test(rules_stay_on_the_stack_and_make_progress),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
