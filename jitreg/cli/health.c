@@ -68,10 +68,10 @@ static const char *why_no_calls(const JrTrace *trace, const JrPlayed *played)
     const char *options = jr_trace_info(trace, "options");
     if (trace->damage.found || !trace->has_end)
         return "they were probably in the part that is missing";
-    if (!played->starts && strstr(options, "--toggle-collect"))
-        return "probably no function matched --toggle-collect";
     if (!played->starts && strstr(options, "--collect-atstart=no"))
         return "it was recorded with --collect-atstart=no, and nothing called JITREG_START()";
+    if (!played->starts && strstr(options, "--toggle-collect"))
+        return "probably no function matched --toggle-collect";
     if (trace->header.mode == JR_MODE_SAMPLE)
         return "the program probably ran for less than one --sample-interval";
     if (strstr(options, "-skip=") || strstr(options, "--min-duration"))

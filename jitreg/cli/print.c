@@ -64,6 +64,10 @@ void jr_print_function_and_object(const JrFunctions *functions, uint32_t functio
     if (*object && !in_name)
         printf(*object == '[' ? "  %s%s%s" : "  %s[%s]%s", jr_style(JR_STYLE_FAINT), object,
                jr_style(JR_STYLE_PLAIN));
+    const JrFunction *item = &functions->items[function];
+    if (item->has_namesake && item->file)
+        printf("  %s%s%s", jr_style(JR_STYLE_FAINT), jr_functions_text(functions, item->file),
+               jr_style(JR_STYLE_PLAIN));
 }
 
 void jr_buffer_indent(JrBuffer *buffer, uint32_t depth)

@@ -144,7 +144,7 @@ static void print_fields(const Report *report, const JrRow *row, bool json)
         {"mean", NULL, jr_row_mean(row), row->whole_calls != 0, false},
         {"longest", NULL, row->figures.longest, row->whole_calls != 0, false},
         {"file", jr_functions_text(functions, function->file), 0, function->file != 0, false},
-        {"line", NULL, function->line, function->file != 0, false},
+        {"line", NULL, function->line, function->file && function->line, false},
     };
     for (const Field *field = fields; field < fields + JR_COUNT(fields); field++) {
         if (field != fields)

@@ -92,7 +92,7 @@ static char *group_name(const Adder *adder, const JrCall *call)
     if (adder->grouping == JR_BY_OBJECT)
         return jr_format("%s", function->object ? jr_function_object(functions, call->function)
                                                 : "<no object>");
-    if (adder->grouping == JR_BY_LINE && function->file)
+    if (adder->grouping == JR_BY_LINE && function->file && function->line)
         return jr_format("%s:%" PRIu64, jr_functions_text(functions, function->file),
                          function->line);
     return jr_format("%s", jr_function_name(functions, call->function));
@@ -168,5 +168,8 @@ int jr_compare_functions(const JrFunctions *functions, uint32_t a, uint32_t b)
     int order = strcmp(jr_function_name(functions, a), jr_function_name(functions, b));
     if (!order)
         order = strcmp(jr_function_object(functions, a), jr_function_object(functions, b));
+    if (!order)
+        order = strcmp(jr_functions_text(functions, functions->items[a].file),
+                       jr_functions_text(functions, functions->items[b].file));
     return order ? order : jr_descending(functions->items[a].flags, functions->items[b].flags);
 }

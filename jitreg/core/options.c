@@ -35,6 +35,12 @@ Bool VG_(jit_tracks_calls);
 Bool VG_(jit_has_private_stacks);
 
 static UInt option_care;
+static Bool option_over_elf;
+
+Bool VG_(jit_is_over_elf)(void)
+{
+    return option_over_elf;
+}
 
 UInt jr_core_care(void)
 {
@@ -105,6 +111,8 @@ Bool VG_(jit_process_option)(const HChar *arg)
         option_set_unwind(arg, value);
     else if (VG_STR_CLO(arg, "--jit-symbols", value))
         jr_core_add_given_file(value);
+    else if (VG_BOOL_CLO(arg, "--jit-over-elf", yes))
+        option_over_elf = yes;
     else if (VG_BOOL_CLO(arg, "--jit-private-stacks", yes))
         VG_(jit_has_private_stacks) = yes;
     else if (VG_BOOL_CLO(arg, "--jit", yes))
@@ -125,6 +133,7 @@ void VG_(jit_print_usage)(void)
         "    --jit-unwind=info|calls   calls also tracks calls, to unwind through code\n"
         "                              that has no unwind data; part of --jit=yes [info]\n"
         "    --jit-symbols=FILE        also read this perf map or jitdump; may be repeated\n"
+        "    --jit-over-elf=no|yes     prefer such names to ELF symbols [no]\n"
         "    --jit-private-stacks=no|yes  stacks that generated code switches to are\n"
         "                              ordinary memory, as Erlang's are [no]\n"
         "\n";

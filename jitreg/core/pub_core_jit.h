@@ -93,6 +93,9 @@ const HChar *VG_(jit_present_name)(const HChar *raw, Bool do_cxx_demangling, Boo
 
 Bool VG_(jit_get_objname)(DiEpoch ep, Addr a, const HChar **objname);
 
+/* For m_errormgr.c: whether `a` was code in anonymous memory, so that obj:[jit] matches it. */
+Bool VG_(jit_was_anonymous_code)(DiEpoch ep, Addr a);
+
 /* As their namesakes, by the unwind data of generated code. `unwind_regs` is a D3UnwindRegs. */
 Bool VG_(jit_has_CF_info)(Addr a);
 Bool VG_(jit_use_CF_info)(void *unwind_regs, Addr lowest, Addr highest);

@@ -30,8 +30,14 @@ typedef struct {
     JitSource source;
 } JitSymbol;
 
-/* Finds the live entry at `a`. False if there is none, or if an ELF symbol names `a`. */
+/* Finds the live entry at `a`. False if there is none, or if an ELF symbol wins over it. */
 Bool VG_(jit_lookup)(Addr a, JitSymbol *out);
+
+/* Whether entries win over ELF symbols, by --jit-over-elf=yes. */
+Bool VG_(jit_is_over_elf)(void);
+
+/* Shrinks a range around `a`, which is in no live entry, until none of it is. */
+void VG_(jit_narrow_to_unregistered)(Addr a, Addr *start, Addr *end);
 
 typedef enum {
     JitAdded,   /* [start, end) now has this name */

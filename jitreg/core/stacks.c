@@ -46,6 +46,7 @@ static void stacks_watch(const Addr *ips, UInt n_ips, ExeContext *ec)
         if (!stacks_may_be_generated(ips[i]))
             continue;
         JrWatch *watch = jr_history_watch(&registry->history, ips[i], ec);
+        watch->was_anonymous_code = VG_(jit_was_anonymous_code)(VG_(current_DiEpoch)(), ips[i]);
         /* By the time an unmapping closes the watch, the file's name is gone. */
         const HChar *file = watch->object ? NULL : jr_core_mapped_file(ips[i]);
         if (file)

@@ -2,6 +2,8 @@
 /* From an address to a registered name and its object. Nothing here changes the registry. */
 #include "jitreg/core/glue.h"
 
+#include "pub_core_vki.h"
+
 #include "pub_core_aspacemgr.h"
 #include "pub_core_debuginfo.h"
 #include "pub_core_libcbase.h"
@@ -67,10 +69,35 @@ Bool VG_(jit_get_objname)(DiEpoch ep, Addr a, const HChar **objname)
     if (!watch && !named)
         return False;
     const HChar *file = watch && watch->closed ? watch->object : jr_core_mapped_file(a);
-    if (!file && !named)
+    /* A map may name memory that is not there. */
+    bool is_mapped = (watch && watch->closed) || VG_(am_is_valid_for_client)(a, 1, VKI_PROT_NONE);
+    if (!file && !(named && is_mapped))
         return False;
     *objname = file ? file : "[jit]";
     return True;
+}
+
+Bool VG_(jit_was_anonymous_code)(DiEpoch ep, Addr a)
+{
+    const JrWatch *watch = jr_history_find(&jr_core_registry()->history, ep.n, a);
+    if (watch && (watch->closed || watch->was_anonymous_code))
+        return watch->was_anonymous_code;
+    const NSegment *segment = VG_(am_find_nsegment)(a);
+    return jr_core_enabled() && segment && (segment->hasX || segment->hasT) &&
+           (segment->kind == SkAnonC || segment->kind == SkShmC);
+}
+
+void VG_(jit_narrow_to_unregistered)(Addr a, Addr *start, Addr *end)
+{
+    const JrTable *live = &jr_core_registry()->live;
+    if (live->count == 0)
+        return;
+    JrPlace place = jr_table_seek_address(live, a);
+    const JrSlot *above = jr_table_at(live, place);
+    if (above)
+        *end = VG_MIN(*end, above->start);
+    if (above != jr_table_at(live, jr_table_seek(live, 0, 0)))
+        *start = VG_MAX(*start, jr_table_at(live, jr_table_previous(live, place))->end);
 }
 
 Bool VG_(jit_lookup)(Addr a, JitSymbol *out)

@@ -25,6 +25,7 @@ typedef struct JrWatcher JrWatcher;
 typedef struct {
     const char *object; /* the host's note of the file mapped there; may be NULL */
     JrWatcher *watchers;
+    bool was_anonymous_code; /* another note of the host's */
     bool closed;
     const JitEntry *entry; /* once closed: what named the address, or NULL */
     uint64_t offset;       /* once closed: from the start which that entry had then */

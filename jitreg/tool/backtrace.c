@@ -36,6 +36,8 @@ static void print_frame(const HChar *lead, const JrFrame *frame, Addr ip)
     if (file)
         VG_(umsg)("   %s 0x%lX: %s (%s:%u)\n", lead, address, name,
                   VG_(basename)(functions_path(file)), line);
+    else if (!functions[id].object)
+        VG_(umsg)("   %s 0x%lX: ???\n", lead, address);
     else
         VG_(umsg)("   %s 0x%lX: %s (in %s)\n", lead, address, name,
                   functions_path(functions[id].object));

@@ -175,6 +175,29 @@ UInt functions_find(const HChar *name, UInt object, UInt flags, Addr address)
     return id;
 }
 
+UInt functions_find_static(const HChar *name, UInt object, Addr entry, UInt file, UInt line)
+{
+    static JrMap origins; /* an object and a file, to a small number */
+    static JrMap statics; /* a name and that number, to an id */
+    uint64_t origin = (uint64_t)object << 32 | file;
+    if (!jr_map_get(&origins, origin))
+        jr_map_put(&origins, &jr_core_allocator, origin, origins.count + 1);
+    UInt name_id = intern(name);
+    uint64_t key = (uint64_t)name_id << 32 | jr_map_get(&origins, origin);
+    UInt id = (UInt)jr_map_get(&statics, key);
+    if (id)
+        return id;
+    id = add(name_id, object, JR_FUNCTION_STATIC, entry);
+    jr_map_put(&statics, &jr_core_allocator, key, id);
+    Function *f = &functions[id];
+    if (f->flags == JR_FUNCTION_STATIC && f->file != file) {
+        f->file = file;
+        f->line = line;
+        write_function(id);
+    }
+    return id;
+}
+
 void functions_add_entry(UInt id, Addr entry)
 {
     Function *f = &functions[id];

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The functions that the trace knows, by id. Code with one name in one object is one function. */
+/* The functions that the trace knows, by id. Code with one name in one object is one function,
+ * unless it is static and comes from different files. */
 #ifndef JITREG_TOOL_FUNCTIONS_H
 #define JITREG_TOOL_FUNCTIONS_H
 
@@ -27,6 +28,9 @@ void functions_start(UInt last_function, UInt last_path);
 /* The id of the function with this escaped name, made if it is new. The source position is taken
  * from `address`, unless that is 0. */
 UInt functions_find(const HChar *name, UInt object, UInt flags, Addr address);
+
+/* The same for a static function, which starts at `entry` and is defined in `file`. */
+UInt functions_find_static(const HChar *name, UInt object, Addr entry, UInt file, UInt line);
 
 /* The function starts there, perhaps among other places. If those lie at different source
  * positions, it has none from then on. */

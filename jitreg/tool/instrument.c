@@ -175,6 +175,7 @@ IRSB *instrument_block(VgCallbackClosure *closure, IRSB *in, const VexGuestLayou
     (void)closure, (void)layout, (void)host, (void)guest_word, (void)host_word;
     SizeT temporaries = (SizeT)in->tyenv->types_used + 1;
     Block block = {.out = deepCopyIRSBExceptStmts(in), .is_local = LibVEX_Alloc(temporaries)};
+    block.extents = extents;
     jr_zero(block.is_local, temporaries);
     if (counter)
         block.index = counter->find(extents->base[0], extents->len[0]);

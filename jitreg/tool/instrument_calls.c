@@ -53,7 +53,8 @@ static Bool call_through_stub(Block *block, const Helpers *helpers, Addr stub)
         add_exit(block, slot_differs(block, slot, target), Ijk_InvalICache, stub);
         return True;
     }
-    if (!places_pin(block->address, target))
+    Region callee = places_region(target);
+    if (!is_compiled_function(&callee) || !shortcuts_skip_stub(block->extents, stub, target))
         return False;
     /* In case it differs, the stub counts itself. The mask is then 0. */
     IRExpr *differs = slot_differs(block, slot, target);

@@ -10,6 +10,7 @@
 
 typedef struct {
     IRSB *out;
+    const VexGuestExtents *extents;
     UInt index;     /* for the block counter */
     Region region;  /* of the current instruction */
     Addr address;   /* of the current instruction */

@@ -48,6 +48,7 @@ tool_sources += jitreg/tool/requests.c
 tool_sources += jitreg/tool/resident.c
 tool_sources += jitreg/tool/shortcuts.c
 tool_sources += jitreg/tool/snapshots.c
+tool_sources += jitreg/tool/symbols.c
 tool_sources += jitreg/tool/text_file.c
 tool_sources += jitreg/tool/thread_names.c
 tool_sources += jitreg/tool/threads.c

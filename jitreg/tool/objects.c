@@ -13,6 +13,7 @@
 #include "pub_core_mallocfree.h"
 #include "valgrind.h"
 
+#include "jitreg/core/symbol_tables.h"
 #include "jitreg/tool/arch.h"
 #include "jitreg/tool/functions.h"
 
@@ -127,19 +128,17 @@ Object *objects_find(Addr address)
     return &objects[count++];
 }
 
-Bool objects_forget(Addr start, Addr end, Bool *was_pinned)
+Bool objects_forget(Addr start, Addr end)
 {
     size_t known = count;
     for (size_t i = count; i--;) {
-        if (objects[i].start < end && start < objects[i].end) {
-            *was_pinned |= objects[i].is_pinned;
+        if (objects[i].start < end && start < objects[i].end)
             objects[i] = objects[--count];
-        }
     }
     return count < known;
 }
 
-static const DebugInfo *debug_info(const Object *object)
+const DebugInfo *objects_debug_info(const Object *object)
 {
     return object->text ? VG_(find_DebugInfo)(VG_(current_DiEpoch)(), object->text) : NULL;
 }
@@ -147,7 +146,7 @@ static const DebugInfo *debug_info(const Object *object)
 Bool objects_symbol(const Object *object, Addr address, Extent *extent)
 {
     *extent = (Extent){object->start, object->end, NULL};
-    const DebugInfo *di = debug_info(object);
+    const DebugInfo *di = objects_debug_info(object);
     for (Int low = 0, high = di ? VG_(DebugInfo_syms_howmany)(di) : 0; low < high;) {
         Int middle = low + (high - low) / 2;
         SymAVMAs at;
@@ -168,7 +167,7 @@ Bool objects_symbol(const Object *object, Addr address, Extent *extent)
     return False;
 }
 
-Bool objects_stripped_function(const Object *object, Addr address, Extent *extent)
+static Bool find_described_function(const Object *object, Addr address, Extent *extent)
 {
     const Addr index = object->frame_index;
     Int entry[2]; /* the function and its frame description, both relative to the index */
@@ -201,9 +200,58 @@ Bool objects_stripped_function(const Object *object, Addr address, Extent *exten
     return True;
 }
 
+static SizeT count_labels_up_to(const JitLabel *labels, SizeT high, Addr address)
+{
+    SizeT low = 0;
+    while (low < high) {
+        SizeT middle = low + (high - low) / 2;
+        if (labels[middle].address <= address)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+/* A label reaches to the next. Inside a function that is `described`, plain ones do not count. */
+static Bool find_label(const DebugInfo *di, Addr address, Bool described, Extent *extent)
+{
+    SizeT total = 0;
+    const JitLabel *labels = VG_(jit_labels)(di, &total);
+    SizeT below = count_labels_up_to(labels, total, address);
+    for (SizeT i = below; i < total && labels[i].address < extent->end; i++) {
+        if (!described || !labels[i].is_plain)
+            extent->end = labels[i].address;
+    }
+    for (SizeT i = below; i-- && labels[i].address >= extent->start;) {
+        if (described && labels[i].is_plain && labels[i].address > extent->start)
+            continue;
+        *extent = (Extent){labels[i].address, extent->end, labels[i].name};
+        return True;
+    }
+    return False;
+}
+
+Bool objects_unsized_function(const Object *object, Addr address, Extent *extent)
+{
+    const DebugInfo *di = objects_debug_info(object);
+    Bool described = find_described_function(object, address, extent);
+    if (!di)
+        return described;
+    /* _init has no size, and must not take in the sections that follow it. */
+    const Addr borders[] = {VG_(DebugInfo_get_plt_avma)(di), VG_(DebugInfo_get_text_avma)(di)};
+    for (size_t i = 0; !described && i < JR_COUNT(borders); i++) {
+        if (borders[i] <= address)
+            extent->start = VG_MAX(extent->start, borders[i]);
+        else
+            extent->end = VG_MIN(extent->end, borders[i]);
+    }
+    return find_label(di, address, described, extent) || described;
+}
+
 Bool objects_is_stub(const Object *object, Addr address)
 {
-    const DebugInfo *di = debug_info(object);
+    const DebugInfo *di = objects_debug_info(object);
     if (di && address - VG_(DebugInfo_get_plt_avma)(di) < VG_(DebugInfo_get_plt_size)(di))
         return True;
     uint8_t code[ARCH_STUB_SIZE];

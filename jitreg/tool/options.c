@@ -224,7 +224,4 @@ void options_finish(void)
     options.out_file = paths_resolve_variables(options.out_file);
     options.bb_out_file = paths_resolve_variables(options.bb_out_file);
     options.pc_out_file = paths_resolve_variables(options.pc_out_file);
-    /* Callgrind's users give the two together, to mean what the pattern means alone. */
-    if (options.pattern_kinds & 1U << PATTERN_TOGGLE)
-        options.collect_at_start = True;
 }

@@ -4,21 +4,21 @@
 
 #include "pub_core_vki.h"
 
-#include "pub_core_demangle.h"
-#include "pub_core_libcbase.h"
+#include "pub_core_aspacemgr.h"
 #include "pub_core_libcfile.h"
 #include "pub_core_libcprint.h"
-#include "pub_core_mallocfree.h"
 #include "pub_tool_tooliface.h"
 
 #include "jitreg/base/bytes.h"
 #include "jitreg/base/map.h"
 #include "jitreg/core/glue.h"
 #include "jitreg/core/pub_tool_jit.h"
+#include "jitreg/core/symbol_tables.h"
 #include "jitreg/tool/clock.h"
 #include "jitreg/tool/functions.h"
 #include "jitreg/tool/objects.h"
 #include "jitreg/tool/recorder.h"
+#include "jitreg/tool/symbols.h"
 
 CachedPlace places_cache[PLACES_CACHE_SIZE];
 
@@ -31,67 +31,44 @@ static JrMap other_places;
 static Addr other_low = UINT64_MAX;
 static Addr other_high;
 
+/* Code of an ELF object that registered names can cover, now or later. */
+static Region yielding_region(RegionKind kind, Object *object, Addr address, Extent extent)
+{
+    Region region = {kind, extent.start, extent.end, kind == REGION_OPAQUE ? address : extent.start,
+                     extent.name};
+    VG_(jit_narrow_to_unregistered)(address, &region.start, &region.end);
+    object->assumed_unnamed = True;
+    return region;
+}
+
 Region places_region(Addr address)
 {
-    const Object *object = objects_find(address);
+    Object *object = objects_find(address);
     Extent extent = {0, UINT64_MAX, NULL};
     bool is_elf = object && object->is_elf;
-    if (is_elf && objects_symbol(object, address, &extent))
+    bool has_symbol = is_elf && objects_symbol(object, address, &extent);
+    if (has_symbol && !VG_(jit_is_over_elf)())
         return (Region){REGION_SYMBOL, extent.start, extent.end, extent.start, extent.name};
     JitSymbol jit;
     if (VG_(jit_lookup)(address, &jit))
         return (Region){REGION_JIT, VG_MAX(jit.piece_start, extent.start),
                         VG_MIN(jit.piece_end, extent.end), jit.start, jit.name};
+    if (has_symbol)
+        return yielding_region(REGION_SYMBOL, object, address, extent);
     if (!is_elf)
         return (Region){REGION_UNNAMED, address, address, address, NULL};
     if (objects_is_stub(object, address))
         return (Region){REGION_STUB, address, address, address, NULL};
-    if (objects_stripped_function(object, address, &extent))
-        return (Region){REGION_STRIPPED, extent.start, extent.end, extent.start, NULL};
-    return (Region){REGION_OPAQUE, extent.start, extent.end, address, NULL};
+    bool is_function = objects_unsized_function(object, address, &extent);
+    return yielding_region(is_function ? REGION_STRIPPED : REGION_OPAQUE, object, address, extent);
 }
 
 Bool places_is_fixed(Addr source, Addr target)
 {
     RegionKind kind = places_region(target).kind;
-    Object *object = objects_find(source);
-    if (!object || target < object->start || target >= object->end || kind == REGION_JIT ||
-        kind == REGION_UNNAMED)
-        return False;
-    object->assumed_unnamed |= kind == REGION_STRIPPED || kind == REGION_OPAQUE;
-    return True;
-}
-
-Bool places_pin(Addr source, Addr target)
-{
-    RegionKind kind = places_region(target).kind;
-    if (places_is_fixed(source, target))
-        return kind != REGION_OPAQUE;
-    if (kind == REGION_SYMBOL)
-        objects_find(target)->is_pinned = True;
-    return kind == REGION_SYMBOL;
-}
-
-/* A symbol's version is no part of its name, and its cold part belongs to the function. */
-static JrCodePlace symbol_place(const Region *region, Addr address, UInt object)
-{
-    HChar *plain = VG_(strdup)("jitreg.symbol", region->name);
-    HChar *version = VG_(strchr)(plain + !!plain[0], '@');
-    if (version)
-        *version = '\0';
-    HChar *cold = VG_(strstr)(plain, ".cold");
-    if (cold && (cold == plain || (cold[5] && !(cold[5] == '.' && VG_(isdigit)(cold[6])))))
-        cold = NULL;
-    if (cold)
-        *cold = '\0';
-    const HChar *name = NULL;
-    VG_(demangle)(True, False, plain, &name);
-    UInt function = functions_find(functions_escape(name), object, 0, region->entry);
-    VG_(free)(plain);
-    if (!cold)
-        functions_add_entry(function, region->entry);
-    bool is_entry = address == region->entry && !cold;
-    return (JrCodePlace){function, is_entry ? JR_AT_ENTRY : JR_AT_INSIDE, is_entry};
+    const Object *object = objects_find(source);
+    return object && target >= object->start && target < object->end && kind != REGION_JIT &&
+           kind != REGION_UNNAMED;
 }
 
 static UInt stripped_function(const Object *object, Addr entry)
@@ -102,10 +79,20 @@ static UInt stripped_function(const Object *object, Addr entry)
     return functions_find(name, object->path, JR_FUNCTION_UNNAMED, entry);
 }
 
+/* Where a wild jump went. */
+static UInt unmapped_function(Addr address)
+{
+    HChar name[24];
+    VG_(sprintf)(name, "0x%lx", address);
+    return functions_find(name, 0, JR_FUNCTION_UNNAMED, address);
+}
+
 static JrCodePlace place_in(const Region *region, Addr address)
 {
     const Object *object = objects_find(address);
     JrAt at = address == region->entry ? JR_AT_ENTRY : JR_AT_INSIDE;
+    if (region->kind == REGION_UNNAMED && !VG_(am_is_valid_for_client)(address, 1, VKI_PROT_NONE))
+        return (JrCodePlace){unmapped_function(address), JR_AT_UNKNOWN, false};
     if (region->kind == REGION_JIT || region->kind == REGION_UNNAMED) {
         const HChar *file = jr_core_mapped_file(address);
         UInt path = functions_find_path(file ? file : "[jit]");
@@ -117,8 +104,8 @@ static JrCodePlace place_in(const Region *region, Addr address)
     }
     if (region->kind == REGION_STUB || !object)
         return (JrCodePlace){0, JR_AT_ENTRY, false};
-    if (region->kind == REGION_SYMBOL)
-        return symbol_place(region, address, object->path);
+    if (region->name)
+        return symbols_place(object, region->name, region->entry, address);
     at = region->kind == REGION_OPAQUE ? JR_AT_OPAQUE : at;
     return (JrCodePlace){stripped_function(object, region->entry), at, at == JR_AT_ENTRY};
 }
@@ -133,7 +120,7 @@ JrCodePlace places_find_slowly(Addr address)
         Region region = places_region(address);
         place = place_in(&region, address);
         packed = (uint64_t)place.function << 32 | place.at << 2 | place.restarts << 1 | 1;
-        bool is_symbol = region.kind == REGION_SYMBOL;
+        bool is_symbol = region.kind == REGION_SYMBOL && !VG_(jit_is_over_elf)();
         jr_map_put(is_symbol ? &symbol_places : &other_places, &jr_core_allocator, address, packed);
         other_low = is_symbol ? other_low : VG_MIN(other_low, address);
         other_high = is_symbol ? other_high : VG_MAX(other_high, address);
@@ -173,11 +160,8 @@ static void forget_other_places(Addr start, Addr end)
 
 static void on_unmapped(Addr start, SizeT size)
 {
-    Bool was_pinned = False;
-    if (objects_forget(start, start + size, &was_pinned))
+    if (objects_forget(start, start + size))
         forget_places(&symbol_places, start, start + size);
-    if (was_pinned)
-        jr_core_discard(1, UINT64_MAX);
     forget_other_places(start, start + size);
 }
 
@@ -199,7 +183,8 @@ static void discard_around(Addr start, Addr end)
     }
     Object *object = objects_find(start);
     Extent symbol;
-    if (object && object->assumed_unnamed && !objects_symbol(object, start, &symbol)) {
+    if (object && object->assumed_unnamed &&
+        (VG_(jit_is_over_elf)() || !objects_symbol(object, start, &symbol))) {
         object->assumed_unnamed = False;
         jr_core_discard(object->start, object->end);
     }
@@ -231,6 +216,7 @@ static void on_jit_change(const JitChange *change)
 
 void places_start(void)
 {
+    VG_(jit_keep_symbol_tables)();
     VG_(track_die_mem_munmap)(on_unmapped);
     VG_(track_new_mem_mmap)(on_mapped);
     VG_(jit_listen)(on_jit_change);

@@ -9,7 +9,7 @@
 
 typedef enum {
     REGION_SYMBOL,
-    REGION_STRIPPED, /* a function without a symbol, whose bounds are known */
+    REGION_STRIPPED, /* a function without a symbol that gives its size */
     REGION_OPAQUE,   /* other code of an ELF object */
     REGION_STUB,
     REGION_JIT,
@@ -43,9 +43,6 @@ Region places_region(Addr address);
 /* Whether what lies at `target` cannot change while a translation of `source` lives, so that it may
  * be looked up while translating. */
 Bool places_is_fixed(Addr source, Addr target);
-
-/* Makes that so for a symbol in any object, or gives False. */
-Bool places_pin(Addr source, Addr target);
 
 JrCodePlace places_find_slowly(Addr address);
 

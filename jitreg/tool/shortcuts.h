@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Returns that the processor can predict.
+/* Calls that go past a linker's stub, and returns that the processor can predict.
  *
  * Valgrind turns a guest's return into a table lookup and an indirect jump, which is often
  * mispredicted. A call's shortcut is a helper that leaves by a jump and gives 0, so its return
@@ -11,6 +11,7 @@
 
 #include "pub_tool_basics.h"
 
+#include "libvex.h"
 #include "pub_core_dispatch.h"
 
 #include "jitreg/stack/shadow.h"
@@ -30,6 +31,10 @@ void shortcuts_start(void);
 
 /* Voids those that may lie in a discarded translation. Call it when the stack becomes current. */
 void shortcuts_check(JrStack *stack);
+
+/* Whether the block being translated may go past `stub`, and take the function at `target` as
+ * known. If so, the translation will be discarded when the code at either address is. */
+Bool shortcuts_skip_stub(const VexGuestExtents *extents, Addr stub, Addr target);
 
 static inline Addr shortcuts_dispatcher(void)
 {

@@ -142,6 +142,7 @@ enum {
     JR_FUNCTION_UNNAMED = 2,   /* no symbol covers it; its name is made from its address */
     JR_FUNCTION_LOGICAL = 4,   /* from JITREG_ENTER */
     JR_FUNCTION_SYNTHETIC = 8, /* a marker such as <partial> */
+    JR_FUNCTION_STATIC = 16,   /* its file tells it from others of its name */
 };
 
 enum {

@@ -24,21 +24,44 @@ uint32_t jr_functions_add_text(JrFunctions *functions, const char *text, size_t 
     return id ? id : fail(functions);
 }
 
+/* A number for the pair that no other in either map of origins has. Gives 0 on failure. */
+static uint64_t number_pair(JrFunctions *functions, JrMap *map, uint64_t high, uint32_t low)
+{
+    uint64_t known = jr_map_get(map, high << 32 | low);
+    if (known)
+        return known;
+    uint64_t number = functions->origins.count + functions->static_origins.count + 1;
+    return jr_map_put(map, functions->allocator, high << 32 | low, number) ? number : 0;
+}
+
+static bool mark_namesakes(JrFunctions *functions, size_t number)
+{
+    JrFunction *function = &functions->items[number];
+    function->has_namesake = false;
+    if (function->flags & ~(uint32_t)JR_FUNCTION_STATIC)
+        return true;
+    uint64_t key = (uint64_t)function->object << 32 | function->name;
+    uint64_t other = jr_map_get(&functions->by_name, key);
+    if (other)
+        function->has_namesake = functions->items[other].has_namesake = true;
+    return jr_map_put(&functions->by_name, functions->allocator, key, number);
+}
+
 uint32_t jr_functions_add(JrFunctions *functions, JrFunction function)
 {
     const JrAllocator *allocator = functions->allocator;
-    uint64_t origin_key = (uint64_t)function.object << 32 | function.flags;
-    uint64_t origin = jr_map_get(&functions->origins, origin_key);
-    if (!origin) {
-        origin = functions->origins.count + 1;
-        if (!jr_map_put(&functions->origins, allocator, origin_key, origin))
-            return fail(functions);
-    }
+    bool is_static = function.flags & JR_FUNCTION_STATIC;
+    uint64_t origin = number_pair(functions, &functions->origins, function.object, function.flags);
+    if (origin && is_static)
+        origin = number_pair(functions, &functions->static_origins, origin, function.file);
+    if (!origin)
+        return fail(functions);
     uint64_t identity = origin << 32 | function.name;
     uint64_t known = jr_map_get(&functions->by_identity, identity);
     if (known) {
         JrFunction *first = &functions->items[known];
-        if (function.file && (function.file != first->file || function.line != first->line))
+        if (!is_static && function.file &&
+            (function.file != first->file || function.line != first->line))
             first->line = first->file = 0;
         return (uint32_t)known;
     }
@@ -49,7 +72,7 @@ uint32_t jr_functions_add(JrFunctions *functions, JrFunction function)
         return fail(functions);
     functions->items[number] = function;
     functions->count = number;
-    return (uint32_t)number;
+    return mark_namesakes(functions, number) ? (uint32_t)number : fail(functions);
 }
 
 uint32_t jr_functions_add_marker(JrFunctions *functions, const char *words, const uint64_t *number)
@@ -82,7 +105,9 @@ void jr_functions_free(JrFunctions *functions)
     const JrAllocator *allocator = functions->allocator;
     jr_strings_free(&functions->texts, allocator);
     jr_map_free(&functions->origins, allocator);
+    jr_map_free(&functions->static_origins, allocator);
     jr_map_free(&functions->by_identity, allocator);
+    jr_map_free(&functions->by_name, allocator);
     jr_free(allocator, functions->items);
     jr_free(allocator, functions->scratch);
     *functions = (JrFunctions){.allocator = allocator};

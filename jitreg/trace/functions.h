@@ -13,6 +13,7 @@ typedef struct {
     uint32_t file;
     uint64_t line;
     uint64_t address;
+    bool has_namesake; /* another function of its object has its name, and one of them is static */
 } JrFunction;
 
 /* Zeros and an allocator make an empty table. Functions are numbered from 1 to `count`. */
@@ -22,8 +23,10 @@ typedef struct {
     JrFunction *items;
     size_t count;
     size_t capacity;
-    JrMap origins; /* object and flags, to a small number */
+    JrMap origins;        /* object and flags, to a small number */
+    JrMap static_origins; /* such a number and a file, to another */
     JrMap by_identity;
+    JrMap by_name; /* object and name, to the latest function */
     char *scratch;
     size_t scratch_capacity;
     bool failed; /* memory ran out */
@@ -32,8 +35,9 @@ typedef struct {
 /* Escapes and keeps a text. Gives 0 for an empty one, and on failure. */
 uint32_t jr_functions_add_text(JrFunctions *functions, const char *text, size_t size);
 
-/* The number of the function with this name, object and flags; the first one added gives the other
- * fields, but loses its source position to a later one that has another. 0 on failure. */
+/* The number of the function with this name, object and flags, and if it is static, this file. The
+ * first one added gives the other fields, but loses its source position to a later one that has
+ * another; a static one keeps it. 0 on failure. */
 uint32_t jr_functions_add(JrFunctions *functions, JrFunction function);
 
 /* A JR_FUNCTION_SYNTHETIC function named `<WORDS NUMBER>`, or `<WORDS>` if `number` is NULL. */

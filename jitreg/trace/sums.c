@@ -78,6 +78,7 @@ static uint32_t line_child(JrSums *sums, uint32_t node, uint32_t file, uint64_t 
     function.name = functions->items[marker].name;
     function.object = function.file = file;
     function.line = line;
+    function.flags &= ~(uint32_t)JR_FUNCTION_STATIC;
     return child(sums, node, jr_functions_add(functions, function));
 }
 

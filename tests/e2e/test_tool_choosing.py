@@ -66,10 +66,9 @@ def test_min_duration_is_inclusive():
     assert tree(f"--min-duration={each + 1}").calls("slow") == 0
 
 
-@pytest.mark.parametrize("extra", [(), ("--collect-atstart=no",)])
-def test_toggle_collect_knows_its_callers(extra):
+def test_toggle_collect_knows_its_callers():
     whole = tree().functions
-    trace = tree("--toggle-collect=middle", *extra)
+    trace = tree("--toggle-collect=middle")
     assert trace.shape() == "tree(top(middle(leaf slow))) tree(middle(leaf slow))"
     assert [trace.calls(name) for name in ("middle", "leaf", "top", "main")] == [2, 2, 0, 0]
     assert trace.functions["main"]["total"] == whole["middle"]["total"]

@@ -11,6 +11,8 @@ from harness import MACHINE, guest, jitreg, valgrind
 
 Event = collections.namedtuple("Event", "time thread kind depth name")
 
+START_UP_CODE = {"call_weak_fn", "frame_dummy", "register_tm_clones", "deregister_tm_clones"}
+
 amd64_only = pytest.mark.skipif(MACHINE != "x86_64", reason="amd64 instructions")
 
 
@@ -39,7 +41,7 @@ class Trace:
         """The functions of the guest itself: not those of libraries or of the start-up code."""
         return {row["name"] for row in self.report["functions"]
                 if ".so" not in row["object"] and not row["name"].startswith("_")
-                and "+0x" not in row["name"] and row["name"] != "call_weak_fn"}
+                and "+0x" not in row["name"] and row["name"] not in START_UP_CODE}
 
     def shape(self, *also, thread=1, under="main"):
         """The guest's own calls and those named, as text such as "a(b c(d)) e"; marks as "!text".

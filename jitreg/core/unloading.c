@@ -1,0 +1,48 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Chooses the unloaded libraries whose symbols are kept. */
+#include "jitreg/core/unloading.h"
+
+#include "pub_core_vki.h"
+
+#include "pub_core_libcfile.h"
+#include "pub_core_libcproc.h"
+
+#include "jitreg/core/glue.h"
+
+typedef struct {
+    Addr text;
+    SizeT size;
+    DiEpoch loaded;
+    bool is_in_a_stack;
+} Unloading;
+
+static bool unloading_is_generated(const HChar *path)
+{
+    struct vg_stat status;
+    struct vki_timeval now;
+    if (sr_isError(VG_(stat)(path, &status)))
+        return true;
+    VG_(gettimeofday)(&now, NULL);
+    Long started = now.tv_sec * 1000LL + now.tv_usec / 1000 - VG_(read_millisecond_timer)();
+    return (Long)(status.mtime * 1000 + status.mtime_nsec / 1000000) > started;
+}
+
+static void unloading_search(ExeContext *ec, void *opaque)
+{
+    Unloading *object = opaque;
+    if (VG_(get_ExeContext_epoch)(ec).n < object->loaded.n)
+        return;
+    const Addr *ips = VG_(get_ExeContext_StackTrace)(ec);
+    for (Int i = VG_(get_ExeContext_n_ips)(ec); i--;)
+        object->is_in_a_stack |= ips[i] - object->text < object->size;
+}
+
+Bool VG_(jit_keeps_DebugInfo)(const DebugInfo *di, DiEpoch loaded)
+{
+    if (!jr_core_enabled() || !unloading_is_generated(VG_(DebugInfo_get_filename)(di)))
+        return False;
+    Unloading object = {VG_(DebugInfo_get_text_avma)(di), VG_(DebugInfo_get_text_size)(di), loaded,
+                        false};
+    VG_(visit_ExeContexts)(unloading_search, &object);
+    return object.is_in_a_stack;
+}
