@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Which files are followed: the process's perf map, the jitdumps it opens, and --jit-symbols. */
-#include "jitreg/core/follow.h"
+/* Which files are followed: the process's perf maps and jitdumps, and --jit-symbols. */
+#include "jitreg/core/writers.h"
 
 #include "pub_core_libcbase.h"
 #include "pub_core_libcprint.h"
@@ -8,15 +8,15 @@
 #include "pub_core_mallocfree.h"
 #include "pub_core_options.h"
 
+#include "jitreg/base/bytes.h"
 #include "jitreg/base/glob.h"
 
 enum {
-    FILES_MOST_DUMPS = 64,
+    FILES_MOST_FOUND = 64,
     FILES_NAME_SIZE = 32
 };
 
 static JrFollower *files;
-static JrMap files_by_fd; /* the guest's writable descriptors; some may have been closed since */
 
 const JrFollower *jr_core_files(void)
 {
@@ -32,7 +32,7 @@ static JrFollower *files_add(const HChar *path, JrSource source)
     file->path = VG_(strdup)("jitreg.path", path);
     file->source = source;
     file->fd = -1;
-    file->dump.allocator = &jr_core_allocator;
+    jr_intake_start(&file->stream, file, false);
     return file;
 }
 
@@ -65,12 +65,8 @@ static void files_before_fork(ThreadId tid)
 {
     (void)tid;
     VG_(jit_poll)();
-    for (JrFollower *file = files; file; file = file->next) {
-        if (file->ours && !file->forked) {
-            file->forked = true;
-            file->own_lines = file->map;
-        }
-    }
+    for (JrFollower *file = files; file; file = file->next)
+        file->forked |= file->ours;
 }
 
 static void files_in_child(ThreadId tid)
@@ -86,6 +82,7 @@ static void files_in_child(ThreadId tid)
             jr_core_add_given_file(file->pattern);
     }
     files_add_map();
+    jr_writers_forked();
     jr_core_forget_unnamed();
 }
 
@@ -99,7 +96,7 @@ void VG_(jit_start)(void)
     VG_(atfork)(files_before_fork, NULL, files_in_child);
     for (JrFollower *file = files; file; file = file->next) {
         jr_follow_poll(file);
-        jr_intake_pause(file);
+        jr_intake_pause(&file->stream);
     }
 }
 
@@ -113,98 +110,85 @@ void jr_core_finish_files(void)
 {
     VG_(jit_poll)();
     for (JrFollower *file = files; file; file = file->next)
-        jr_intake_finish(file);
+        jr_intake_finish(&file->stream);
+    jr_writers_finish();
 }
 
-/* Starts to follow the file behind `fd` if it is a new jitdump, named to match `pattern`. */
-static JrFollower *files_add_dump(Int fd, const HChar *pattern)
+/* What a file of this name holds for this process, or JR_SOURCE_COUNT. */
+static JrSource files_source_by_name(const HChar *name)
+{
+    static const struct {
+        const HChar *before_pid, *after_pid;
+        JrSource source;
+    } forms[] = {
+        {"perf-", ".map", JR_SOURCE_PERF_MAP},
+        {"jit-", ".dump", JR_SOURCE_JITDUMP},
+        /* JavaScriptCore puts a thread's id first, and in /tmp a random suffix last. */
+        {"jit-*-", ".dump", JR_SOURCE_JITDUMP},
+        {"jit-*-", "-??????", JR_SOURCE_JITDUMP},
+    };
+    for (SizeT i = 0; i < JR_COUNT(forms); i++) {
+        HChar pattern[FILES_NAME_SIZE];
+        VG_(sprintf)(pattern, "%s%d%s", forms[i].before_pid, VG_(getpid)(), forms[i].after_pid);
+        if (jr_glob_match(pattern, name))
+            return forms[i].source;
+    }
+    return JR_SOURCE_COUNT;
+}
+
+/* The follower whose path leads to the file with this status, by whatever links. */
+static JrFollower *files_leading_to(const struct vg_stat *status)
+{
+    for (JrFollower *file = files; file; file = file->next) {
+        struct vg_stat named;
+        if (jr_follow_is(file, status) && file->fd >= 0)
+            return file;
+        if (!sr_isError(VG_(stat)(file->path, &named)) && named.dev == status->dev &&
+            named.ino == status->ino)
+            return file;
+    }
+    return NULL;
+}
+
+/* Starts to follow the file behind `fd` if it is new, and its name is that of a map or dump. */
+static JrFollower *files_add_found(Int fd, bool is_announced)
 {
     static Int count;
     const HChar *path = NULL;
-    if (!jr_core_source_enabled(JR_SOURCE_JITDUMP) || count == FILES_MOST_DUMPS ||
-        !VG_(resolve_filename)(fd, &path) || !jr_glob_match(pattern, VG_(basename)(path)) ||
-        files_find(path))
+    if (count == FILES_MOST_FOUND || !VG_(resolve_filename)(fd, &path))
+        return NULL;
+    JrSource source = files_source_by_name(VG_(basename)(path));
+    if (is_announced && jr_glob_match("jit-*.dump", VG_(basename)(path)))
+        source = JR_SOURCE_JITDUMP;
+    if (source == JR_SOURCE_COUNT || !jr_core_source_enabled(source) || files_find(path))
         return NULL;
     count++;
-    return files_add(path, JR_SOURCE_JITDUMP);
+    return files_add(path, source);
+}
+
+static bool files_is_regular(Int fd, struct vg_stat *status)
+{
+    return jr_core_enabled() && VG_(fstat)(fd, status) == 0 && VKI_S_ISREG(status->mode);
 }
 
 void jr_core_file_opened(Int fd, bool appends)
 {
     struct vg_stat status;
-    if (!jr_core_enabled() || VG_(fstat)(fd, &status) != 0 || !VKI_S_ISREG(status.mode))
+    if (!files_is_regular(fd, &status))
         return;
-    HChar name[FILES_NAME_SIZE];
-    VG_(sprintf)(name, "jit-%d.dump", VG_(getpid)());
-    JrFollower *dump = files_add_dump(fd, name);
-    if (dump)
-        jr_follow_skip_stale(dump);
-    for (JrFollower *file = files; file; file = file->next) {
-        jr_follow_poll(file);
-        if (!jr_follow_is(file, &status))
-            continue;
-        file->ours = true;
-        file->rewound |= !appends && status.size > 0;
-        jr_map_put(&files_by_fd, &jr_core_allocator, fd, (Addr)file);
-    }
+    JrFollower *file = files_leading_to(&status);
+    if (!file && (file = files_add_found(fd, false)))
+        jr_follow_skip_stale(file);
+    if (file)
+        jr_writers_add(file, fd, &status, appends);
 }
 
 void jr_core_file_announced(Int fd)
 {
-    JrFollower *dump = files_add_dump(fd, "jit-*.dump");
-    if (!dump)
+    struct vg_stat status;
+    if (!files_is_regular(fd, &status) || files_leading_to(&status))
         return;
-    jr_follow_poll(dump);
-    dump->ours = true;
-    jr_map_put(&files_by_fd, &jr_core_allocator, fd, (Addr)dump);
-}
-
-static JrFollower *files_behind(Int fd)
-{
-    return (JrFollower *)(Addr)jr_map_get(&files_by_fd, fd);
-}
-
-void jr_core_file_copied(Int fd, Int copy)
-{
-    if (files_behind(fd))
-        jr_map_put(&files_by_fd, &jr_core_allocator, copy, (Addr)files_behind(fd));
-}
-
-void jr_core_file_sought(Int fd, Long position)
-{
-    JrFollower *file = files_behind(fd);
-    if (file && position < file->offset)
-        file->rewound = true;
-}
-
-void jr_core_file_closed(Int fd)
-{
-    JrFollower *file = (JrFollower *)(Addr)jr_map_remove(&files_by_fd, fd);
-    if (!file)
-        return;
-    jr_follow_poll(file);
-    jr_intake_pause(file);
-}
-
-void jr_core_file_written(Int fd, const JrWrite *write)
-{
-    JrFollower *file = files_behind(fd);
-    if (!file)
-        return;
-    if (!jr_follow_written(file, fd, write->position, (Long)write->size)) {
-        jr_map_remove(&files_by_fd, fd);
-        return;
-    }
-    if (!write->is_vector) {
-        jr_intake_own(file, write->data, write->size);
-        return;
-    }
-    struct vki_iovec part;
-    SizeT left = write->size;
-    for (Addr at = write->data; left > 0 && jr_core_read_guest(&part, at, sizeof part);
-         at += sizeof part) {
-        SizeT size = VG_MIN(left, part.iov_len);
-        jr_intake_own(file, (Addr)part.iov_base, size);
-        left -= size;
-    }
+    JrFollower *file = files_add_found(fd, true);
+    if (file)
+        jr_writers_add(file, fd, &status, true);
 }

@@ -28,7 +28,7 @@ static void follow_restart(JrFollower *file, Long offset)
     file->offset = file->stale_end = offset;
     file->old_end = 0;
     file->tail_size = 0;
-    jr_intake_restart(file);
+    jr_intake_start(&file->stream, file, false);
 }
 
 /* Gives how many new bytes it put after the tail's copy in `block`; -1 if the tail has changed. */
@@ -61,10 +61,10 @@ static void follow_read_to(JrFollower *file, Int fd, Long end)
             continue;
         }
         /* The format of a given file is told from its first bytes. */
-        if (size <= 0 || (file->source == JR_SOURCE_COUNT && size < JR_JITDUMP_MAGIC_SIZE))
+        if (size <= 0 || (file->stream.source == JR_SOURCE_COUNT && size < JR_JITDUMP_MAGIC_SIZE))
             return;
         const UChar *block_end = block + file->tail_size + size;
-        jr_intake_feed(file, block_end - size, size);
+        jr_intake_feed(&file->stream, block_end - size, size);
         file->offset += size;
         file->tail_size = VG_MIN(file->tail_size + size, JR_FOLLOW_TAIL);
         jr_copy(file->tail, block_end - file->tail_size, file->tail_size);
@@ -110,11 +110,13 @@ static const HChar *follow_distrust(const JrFollower *file, const struct vg_stat
     return NULL;
 }
 
-/* Opens what the path leads to, unless that is the file held already. -1 if there is none. */
+/* Opens what the path leads to, unless that file is held already or was left. -1 if there is none.
+ */
 static Int follow_open(JrFollower *file, struct vg_stat *status)
 {
     struct vg_stat named;
-    if (sr_isError(VG_(stat)(file->path, &named)) || (file->fd >= 0 && jr_follow_is(file, &named)))
+    if (sr_isError(VG_(stat)(file->path, &named)) ||
+        ((file->fd >= 0 || file->left) && jr_follow_is(file, &named)))
         return -1;
     file->tally.refusal = follow_distrust(file, &named);
     if (file->tally.refusal)
@@ -131,15 +133,30 @@ static Int follow_open(JrFollower *file, struct vg_stat *status)
         return -1;
     }
     if (!jr_follow_is(file, status)) {
-        jr_intake_pause(file);
+        jr_intake_pause(&file->stream);
         follow_restart(file, 0);
         file->seen = *status;
         file->exists = true;
-        file->ours = false;
+        file->ours = file->left = false;
         file->forked = file->inherited;
     }
     follow_hold(file, fd);
     return fd;
+}
+
+bool jr_follow_reads(const JrFollower *file, const struct vg_stat *status)
+{
+    return jr_follow_is(file, status) && !file->left &&
+           (file->fd >= 0 || (status->nlink > 0 && !file->tally.refusal));
+}
+
+void jr_follow_leave(JrFollower *file, const struct vg_stat *status)
+{
+    follow_hold(file, -1);
+    follow_restart(file, 0);
+    file->seen = *status;
+    file->exists = file->left = true;
+    file->tally.refusal = NULL;
 }
 
 void jr_follow_skip_stale(JrFollower *file)
@@ -183,11 +200,9 @@ static void follow_overwritten(JrFollower *file, Long start, Long end)
     file->old_end = end < old_end ? old_end : 0;
 }
 
-bool jr_follow_written(JrFollower *file, Int fd, Long position, Long size)
+void jr_follow_written(JrFollower *file, Int fd, const struct vg_stat *status, Long position,
+                       Long size)
 {
-    struct vg_stat status;
-    if (VG_(fstat)(fd, &status) != 0 || !jr_follow_is(file, &status))
-        return false;
     if (!file->forked && (file->rewound || file->old_end || position >= 0)) {
         Long start = position >= 0 ? position : VG_(lseek)(fd, 0, VKI_SEEK_CUR) - size;
         if (start >= 0 && (start < file->offset || file->old_end))
@@ -195,8 +210,7 @@ bool jr_follow_written(JrFollower *file, Int fd, Long position, Long size)
     }
     file->rewound = false;
     if (file->fd >= 0)
-        follow_catch_up(file, file->fd, &status);
+        follow_catch_up(file, file->fd, status);
     else
         jr_follow_poll(file);
-    return true;
 }

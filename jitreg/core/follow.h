@@ -17,8 +17,22 @@ enum {
     JR_FOLLOW_TAIL = 32
 };
 
-typedef struct JrFollower {
-    struct JrFollower *next;
+typedef struct JrFollower JrFollower;
+
+/* A sequence of bytes that is being parsed: those of a file, or those that the guest writes through
+ * one opening of it. Both are always parsed, but a name is taken from only one. */
+typedef struct {
+    JrFollower *file;
+    JrSource source; /* JR_SOURCE_COUNT until the first bytes tell */
+    bool is_written; /* it is what the guest writes */
+    bool is_sole;    /* and the file is not read, so nothing else brings these names */
+    JrPerfMap map;
+    JrJitdump dump;
+    JrRecords records;
+} JrStream;
+
+struct JrFollower {
+    JrFollower *next;
     HChar *path;
     const HChar *pattern; /* the --jit-symbols value that `path` came from, or NULL */
     JrSource source;      /* JR_SOURCE_COUNT until the first bytes of such a file tell */
@@ -38,12 +52,10 @@ typedef struct JrFollower {
     bool rewound;   /* the guest's next write may not be at the end */
     bool forked;    /* another process may write to it too */
     bool inherited; /* it is an ancestor's */
+    bool left;      /* it is no longer read: the guest's writes stand for it */
 
-    JrPerfMap map;
-    JrPerfMap own_lines; /* once forked: a map's lines, taken from this process's own writes */
-    JrJitdump dump;
-    JrRecords records;
-} JrFollower;
+    JrStream stream;
+};
 
 /* ---- follow.c: the file. All of these may discard translations. ---- */
 
@@ -53,40 +65,43 @@ void jr_follow_skip_stale(JrFollower *file);
 /* Reads what is new, and starts over if the file was replaced or rewritten. */
 void jr_follow_poll(JrFollower *file);
 
-/* The guest wrote `size` bytes through `fd`, at `position` or, if that is negative, just before the
- * descriptor's own. False if the descriptor is no longer this file's. */
-bool jr_follow_written(JrFollower *file, Int fd, Long position, Long size);
+/* The guest wrote `size` bytes through `fd`, which is this file's and has this status. They lie at
+ * `position` or, if that is negative, just before the descriptor's own. */
+void jr_follow_written(JrFollower *file, Int fd, const struct vg_stat *status, Long position,
+                       Long size);
+
+/* Whether reading the file will bring what is written to the one with this status. */
+bool jr_follow_reads(const JrFollower *file, const struct vg_stat *status);
+
+/* Reads nothing of the file with this status from now on. One that replaces it is read again. */
+void jr_follow_leave(JrFollower *file, const struct vg_stat *status);
 
 bool jr_follow_is(const JrFollower *file, const struct vg_stat *status);
 
 /* ---- intake.c: its contents ---- */
 
-void jr_intake_feed(JrFollower *file, const void *bytes, SizeT size);
+/* The next bytes are the first. `stream` is all zeros, or was started before. */
+void jr_intake_start(JrStream *stream, JrFollower *file, bool is_written);
 
-/* The guest wrote these bytes of its memory to the file. */
-void jr_intake_own(JrFollower *file, Addr bytes, SizeT size);
-
-/* The next bytes are the start of a file. */
-void jr_intake_restart(JrFollower *file);
+void jr_intake_feed(JrStream *stream, const void *bytes, SizeT size);
 
 /* Takes a map's last line though it has no newline. If more of it comes, the whole replaces it. */
-void jr_intake_pause(JrFollower *file);
+void jr_intake_pause(JrStream *stream);
 
 /* No more will come. */
-void jr_intake_finish(JrFollower *file);
+void jr_intake_finish(JrStream *stream);
 
 /* ---- intake_tables.c: a jitdump's lines and unwind data ---- */
 
-/* For a JrSymbolSink whose context is the follower. */
+/* For a JrSymbolSink whose context is the stream. */
 void jr_intake_lines(void *context, JrCursor body);
 void jr_intake_unwind(void *context, JrCursor body);
+void jr_intake_drop_records(void *context);
 
 /* Has `add` register a load record, and gives it the tables that wait for it. If `add` is NULL, the
  * code is another process's and they are dropped. */
-void jr_intake_load(JrFollower *file, const JrSymbol *symbol,
+void jr_intake_load(JrStream *stream, const JrSymbol *symbol,
                     void (*add)(JrFollower *file, const JrSymbol *symbol));
-
-void jr_intake_drop_records(JrFollower *file);
 
 /* ---- files.c ---- */
 

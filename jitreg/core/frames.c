@@ -1,13 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Unwind data that lies in the guest's memory, as __register_frame takes it. */
-#include "jitreg/core/tables.h"
+#include "jitreg/core/frames.h"
 
 #include "pub_core_vki.h"
 
 #include "pub_core_aspacemgr.h"
-#include "pub_core_threadstate.h"
 
 #include "jitreg/base/bytes.h"
+#include "jitreg/core/tables.h"
 
 enum {
     GUEST_FRAMES_MAX = 256 << 20
@@ -30,15 +30,14 @@ static bool guest_frames_peek(Addr at, uint32_t head[2])
            (head[0] == 0 || jr_core_read_guest(&head[1], at + sizeof *head, sizeof *head));
 }
 
-/* libgcc takes a list that begins with a CIE and ends with a length of 0. LLVM's libunwind takes
- * one FDE. Stops once past the limit. */
-static bool guest_frames_measure(Addr start, SizeT *size)
+/* Stops once past the limit. */
+static bool guest_frames_measure(JrFrameList list, SizeT *size)
 {
     uint32_t head[2];
     for (*size = 0; *size <= GUEST_FRAMES_MAX;) {
-        if (!guest_frames_peek(start + *size, head))
+        if (!guest_frames_peek(list.start + *size, head))
             return false;
-        bool is_lone_fde = *size == 0 && head[1] != 0;
+        bool is_lone_fde = list.may_be_lone && *size == 0 && head[1] != 0;
         *size += sizeof *head + head[0];
         if (head[0] == 0 || is_lone_fde)
             break;
@@ -76,19 +75,15 @@ static const HChar *guest_frames_copy(GuestFrames *guest, JrMachine machine, Add
     return NULL;
 }
 
-/* Copies what the running thread's first argument points to. */
-static const HChar *guest_frames_copy_list(GuestFrames *guest, JrMachine machine)
+static const HChar *guest_frames_copy_list(GuestFrames *guest, JrMachine machine, JrFrameList list)
 {
-    const VexGuestArchState *state = &VG_(get_ThreadState)(VG_(get_running_tid)())->arch.vex;
-#ifdef VGA_arm64
-    Addr start = state->guest_X0;
-#else
-    Addr start = state->guest_RDI;
-#endif
     SizeT size = 0;
     guest->copy = NULL;
-    return guest_frames_measure(start, &size) ? guest_frames_copy(guest, machine, start, size)
-                                              : guest_frames_unreadable;
+    if (!guest_frames_measure(list, &size))
+        return guest_frames_unreadable;
+    const HChar *cause = guest_frames_copy(guest, machine, list.start, size);
+    guest->frames.bases.text = list.text;
+    return cause;
 }
 
 const HChar *jr_core_register_unwind(Addr start, SizeT size)
@@ -107,22 +102,41 @@ const HChar *jr_core_register_unwind(Addr start, SizeT size)
     return cause;
 }
 
-void jr_core_announce_frames(void)
+/* A runtime may build its list in a static array, so the first function decides. */
+bool jr_frames_are_an_objects(Addr start)
 {
-    JrTables tables = jr_core_tables("__register_frame");
+    const NSegment *segment = VG_(am_find_nsegment)(start);
+    if (!segment || segment->kind != SkFileC)
+        return false;
+    SizeT size = 0;
+    for (uint32_t head[2] = {1, 0}; head[0] && !head[1]; size += sizeof *head + head[0]) {
+        if (!guest_frames_peek(start + size, head))
+            return true;
+    }
     GuestFrames guest;
-    const HChar *cause = guest_frames_copy_list(&guest, tables.machine);
+    Addr code = 0;
+    if (!guest_frames_copy(&guest, jr_core_tables(NULL).machine, start, size))
+        code = jr_unwind_check(&guest.frames).start;
+    jr_free(&jr_core_allocator, guest.copy);
+    return !jr_core_is_generated(code);
+}
+
+void jr_frames_announce(const HChar *source, JrFrameList list)
+{
+    JrTables tables = jr_core_tables(source);
+    GuestFrames guest;
+    const HChar *cause = guest_frames_copy_list(&guest, tables.machine, list);
     jr_tables_report(&tables, guest_frames_part, (JrProblem){cause, 0});
     if (!cause)
         jr_tables_add_frames(&tables, guest_frames_part, &tables.unwind->announced, &guest.frames);
     jr_free(&jr_core_allocator, guest.copy);
 }
 
-void jr_core_withdraw_frames(void)
+void jr_frames_withdraw(const HChar *source, JrFrameList list)
 {
-    JrTables tables = jr_core_tables("__deregister_frame");
+    JrTables tables = jr_core_tables(source);
     GuestFrames guest;
-    if (!guest_frames_copy_list(&guest, tables.machine))
+    if (!guest_frames_copy_list(&guest, tables.machine, list))
         jr_unwind_withdraw(&tables.unwind->announced, &guest.frames);
     jr_free(&jr_core_allocator, guest.copy);
 }

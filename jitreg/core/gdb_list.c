@@ -221,7 +221,10 @@ void jr_core_gdb_read_lists(Addr called)
 
 void jr_core_gdb_add_list(Addr descriptor)
 {
-    jr_core_gdb_drop_lists(descriptor, descriptor + 1);
+    for (const GdbList *known = gdb_lists; known; known = known->next) {
+        if (known->address == descriptor)
+            return;
+    }
     GdbList *list = jr_alloc(&jr_core_allocator, 1, sizeof *list);
     *list = (GdbList){.next = gdb_lists, .address = descriptor, .seen.version = GDB_VERSION};
     gdb_lists = list;

@@ -69,20 +69,9 @@ void jr_core_add_given_file(const HChar *pattern);
 /* Reads all files to their ends, last lines included. */
 void jr_core_finish_files(void);
 
-typedef struct {
-    Addr data; /* the guest's bytes, or its array of iovecs */
-    SizeT size;
-    Long position; /* negative for the descriptor's own */
-    bool is_vector;
-} JrWrite;
-
-/* What the guest has just done with any of its descriptors. */
+/* The guest has just opened a file for writing, or mapped one executable. */
 void jr_core_file_opened(Int fd, bool appends);
 void jr_core_file_announced(Int fd);
-void jr_core_file_copied(Int fd, Int copy);
-void jr_core_file_sought(Int fd, Long position);
-void jr_core_file_written(Int fd, const JrWrite *write);
-void jr_core_file_closed(Int fd);
 
 /* ---- gdb_hook.c ---- */
 

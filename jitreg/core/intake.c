@@ -43,111 +43,121 @@ static bool intake_concerns_us(const JrFollower *file, uint32_t pid, Addr addres
            (pid ? pid == (uint32_t)VG_(getpid)() : !file->inherited);
 }
 
-static void intake_symbol(void *file, const JrSymbol *symbol)
+static bool intake_is_split(const JrStream *stream)
 {
-    bool is_ours = intake_concerns_us(file, symbol->pid, symbol->start);
-    if (((JrFollower *)file)->source == JR_SOURCE_JITDUMP)
-        jr_intake_load(file, symbol, is_ours ? intake_add : NULL);
-    else if (is_ours)
-        intake_add(file, symbol);
+    return stream->file->forked && stream->source == JR_SOURCE_PERF_MAP && !stream->is_sole;
 }
 
-static void intake_own_symbol(void *file, const JrSymbol *symbol)
+/* It is parsed only to know where its lines or records begin, should it come to be needed. */
+static bool intake_is_idle(const JrStream *stream)
 {
-    if (!jr_core_is_shared(symbol->start))
-        intake_add(file, symbol);
+    return stream->is_written && !stream->is_sole && !intake_is_split(stream);
 }
 
-static void intake_move(void *file, uint32_t pid, uint64_t from, uint64_t to)
+static void intake_symbol(void *context, const JrSymbol *symbol)
 {
-    if (intake_concerns_us(file, pid, from))
-        jr_core_move(from, to);
-}
-
-static void intake_reject(void *file, uint64_t position, const char *cause)
-{
-    jr_tally_reject(&((JrFollower *)file)->tally, position, cause);
-}
-
-static void intake_ignore(void *file, uint64_t position, const char *cause)
-{
-    (void)file, (void)position, (void)cause;
-}
-
-static bool intake_is_split(const JrFollower *file)
-{
-    return file->forked && file->source == JR_SOURCE_PERF_MAP;
-}
-
-static JrSymbolSink intake_sink(JrFollower *file)
-{
-    return (JrSymbolSink){
-        .symbol = intake_symbol,
-        .reject = intake_is_split(file) ? intake_ignore : intake_reject,
-        .move = intake_move,
-        .lines = jr_intake_lines,
-        .unwind = jr_intake_unwind,
-        .context = file,
-    };
-}
-
-static JrSymbolSink intake_own_sink(JrFollower *file)
-{
-    return (JrSymbolSink){.symbol = intake_own_symbol, .reject = intake_reject, .context = file};
-}
-
-void jr_intake_feed(JrFollower *file, const void *bytes, SizeT size)
-{
-    if (file->source == JR_SOURCE_COUNT)
-        file->source = jr_is_jitdump(bytes, size) ? JR_SOURCE_JITDUMP : JR_SOURCE_PERF_MAP;
-    file->tally.bytes += size;
-    JrSymbolSink sink = intake_sink(file);
-    if (file->source == JR_SOURCE_JITDUMP)
-        jr_jitdump_feed(&file->dump, &sink, bytes, size);
-    else
-        jr_perf_map_feed(&file->map, &sink, bytes, size);
-}
-
-void jr_intake_own(JrFollower *file, Addr bytes, SizeT size)
-{
-    static HChar block[4096];
-    JrSymbolSink sink = intake_own_sink(file);
-    for (SizeT done = 0; intake_is_split(file) && done < size; done += sizeof block) {
-        SizeT part = VG_MIN(size - done, sizeof block);
-        if (jr_core_read_guest(block, bytes + done, part))
-            jr_perf_map_feed(&file->own_lines, &sink, block, part);
+    JrStream *stream = context;
+    if (stream->source == JR_SOURCE_JITDUMP) {
+        bool is_ours = intake_concerns_us(stream->file, symbol->pid, symbol->start);
+        jr_intake_load(stream, symbol, is_ours ? intake_add : NULL);
+    } else if (!intake_is_split(stream) || stream->is_written != jr_core_is_shared(symbol->start)) {
+        intake_add(stream->file, symbol);
     }
 }
 
-void jr_intake_restart(JrFollower *file)
+static void intake_ignore_symbol(void *context, const JrSymbol *symbol)
 {
-    file->map.lines = file->map.held = 0;
-    file->own_lines.lines = file->own_lines.held = 0;
-    jr_jitdump_free(&file->dump);
-    jr_intake_drop_records(file);
-    if (file->pattern)
-        file->source = JR_SOURCE_COUNT;
+    (void)context, (void)symbol;
 }
 
-void jr_intake_pause(JrFollower *file)
+static void intake_move(void *context, uint32_t pid, uint64_t from, uint64_t to)
+{
+    if (intake_concerns_us(((JrStream *)context)->file, pid, from))
+        jr_core_move(from, to);
+}
+
+static void intake_reject(void *context, uint64_t position, const char *cause)
+{
+    const JrStream *stream = context;
+    if (stream->is_written ? !intake_is_idle(stream) : !intake_is_split(stream))
+        jr_tally_reject(&stream->file->tally, position, cause);
+}
+
+static JrSymbolSink intake_sink(JrStream *stream)
+{
+    JrSymbolSink sink = {
+        .symbol = intake_ignore_symbol, .reject = intake_reject, .context = stream};
+    if (intake_is_idle(stream))
+        return sink;
+    sink.symbol = intake_symbol;
+    sink.header = jr_intake_drop_records;
+    sink.move = intake_move;
+    sink.lines = jr_intake_lines;
+    sink.unwind = jr_intake_unwind;
+    return sink;
+}
+
+void jr_intake_start(JrStream *stream, JrFollower *file, bool is_written)
+{
+    if (stream->file) {
+        jr_jitdump_free(&stream->dump);
+        jr_intake_drop_records(stream);
+    }
+    stream->file = file;
+    stream->source = file->pattern ? JR_SOURCE_COUNT : file->source;
+    stream->is_written = is_written;
+    stream->is_sole = false;
+    stream->map.lines = stream->map.held = 0;
+    stream->dump = (JrJitdump){.allocator = &jr_core_allocator, .may_lack_header = is_written};
+}
+
+/* Of a file that the user gave. A writer that joins another may leave out the header. */
+static void intake_tell_format(JrStream *stream, const void *bytes, SizeT size)
+{
+    JrFollower *file = stream->file;
+    bool is_dump =
+        jr_is_jitdump(bytes, size) || (stream->is_written && file->source == JR_SOURCE_JITDUMP);
+    stream->source = is_dump ? JR_SOURCE_JITDUMP : JR_SOURCE_PERF_MAP;
+    if (!stream->is_written || stream->is_sole)
+        file->source = stream->source;
+}
+
+void jr_intake_feed(JrStream *stream, const void *bytes, SizeT size)
+{
+    if (stream->source == JR_SOURCE_COUNT)
+        intake_tell_format(stream, bytes, size);
+    if (!stream->is_written || stream->is_sole)
+        stream->file->tally.bytes += size;
+    JrSymbolSink sink = intake_sink(stream);
+    if (stream->source == JR_SOURCE_JITDUMP)
+        jr_jitdump_feed(&stream->dump, &sink, bytes, size);
+    else
+        jr_perf_map_feed(&stream->map, &sink, bytes, size);
+}
+
+/* Whether an unfinished line or record may be another process's, which is still to finish it. */
+static bool intake_may_go_on(const JrStream *stream)
+{
+    return stream->file->inherited || (!stream->is_written && intake_is_split(stream));
+}
+
+void jr_intake_pause(JrStream *stream)
 {
     static JrPerfMap copy;
-    const JrPerfMap *map = intake_is_split(file) ? &file->own_lines : &file->map;
-    if (map->held == 0 || file->inherited)
+    if (stream->map.held == 0 || intake_may_go_on(stream))
         return;
-    copy = *map;
-    JrTally before = file->tally;
-    JrSymbolSink sink = intake_is_split(file) ? intake_own_sink(file) : intake_sink(file);
+    copy = stream->map;
+    JrTally before = stream->file->tally;
+    JrSymbolSink sink = intake_sink(stream);
     jr_perf_map_finish(&copy, &sink);
-    file->tally = before;
+    stream->file->tally = before;
 }
 
-void jr_intake_finish(JrFollower *file)
+void jr_intake_finish(JrStream *stream)
 {
-    /* An ancestor may be in the middle of a line. */
-    if (file->inherited)
+    if (intake_may_go_on(stream))
         return;
-    JrSymbolSink sink = intake_is_split(file) ? intake_own_sink(file) : intake_sink(file);
-    jr_perf_map_finish(intake_is_split(file) ? &file->own_lines : &file->map, &sink);
-    jr_jitdump_finish(&file->dump, &sink);
+    JrSymbolSink sink = intake_sink(stream);
+    jr_perf_map_finish(&stream->map, &sink);
+    jr_jitdump_finish(&stream->dump, &sink);
 }

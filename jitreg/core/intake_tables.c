@@ -5,21 +5,22 @@
 
 void jr_intake_lines(void *context, JrCursor body)
 {
-    JrFollower *file = context;
-    JrTables tables = jr_core_tables(file->path);
-    jr_records_take_lines(&file->records, &tables, body);
+    JrStream *stream = context;
+    JrTables tables = jr_core_tables(stream->file->path);
+    jr_records_take_lines(&stream->records, &tables, body);
 }
 
 void jr_intake_unwind(void *context, JrCursor body)
 {
-    JrFollower *file = context;
-    JrTables tables = jr_core_tables(file->path);
-    jr_records_take_unwind(&file->records, &tables, body);
+    JrStream *stream = context;
+    JrTables tables = jr_core_tables(stream->file->path);
+    jr_records_take_unwind(&stream->records, &tables, body);
 }
 
-void jr_intake_load(JrFollower *file, const JrSymbol *symbol,
+void jr_intake_load(JrStream *stream, const JrSymbol *symbol,
                     void (*add)(JrFollower *file, const JrSymbol *symbol))
 {
+    JrFollower *file = stream->file;
     ULong accepted = file->tally.names;
     ULong created = VG_(jit_source_entries)(JitSourceJitdump);
     jr_core_hold_addition();
@@ -29,16 +30,17 @@ void jr_intake_load(JrFollower *file, const JrSymbol *symbol,
         file->tally.names > accepted ? jr_registry_piece(jr_core_registry(), symbol->start) : NULL;
     bool is_old = piece && VG_(jit_source_entries)(JitSourceJitdump) == created;
     bool is_reload = is_old && ((const JitEntry *)piece->item)->source == JR_SOURCE_JITDUMP;
-    JrTables tables = jr_core_tables(file->path);
-    jr_records_load(&file->records, &tables, symbol->start, piece, is_reload);
+    JrTables tables = jr_core_tables(stream->file->path);
+    jr_records_load(&stream->records, &tables, symbol, piece, is_reload);
     /* Profilers take an instruction's line when they translate it. */
     if (is_old)
         jr_core_discard(symbol->start, symbol->end);
     jr_core_announce_addition();
 }
 
-void jr_intake_drop_records(JrFollower *file)
+void jr_intake_drop_records(void *context)
 {
-    JrTables tables = jr_core_tables(file->path);
-    jr_records_free(&file->records, &tables);
+    JrStream *stream = context;
+    JrTables tables = jr_core_tables(stream->file->path);
+    jr_records_free(&stream->records, &tables);
 }

@@ -3,7 +3,7 @@
  *
  * Reading a file just after each write keeps its names in order with the code that runs. What is
  * written in any other way is found by VG_(jit_poll). */
-#include "jitreg/core/glue.h"
+#include "jitreg/core/writers.h"
 
 #include "pub_core_vki.h"
 #include "pub_core_vkiscnums.h"
@@ -24,13 +24,13 @@ static void syscall_mapped(Addr start, const UWord *arg)
 
 static void syscall_wrote(Word number, const UWord *arg, SizeT size)
 {
-    JrWrite write = {
+    JrGuestWrite write = {
         .data = arg[1],
         .size = size,
-        .position = number == __NR_pwrite64 || number == __NR_pwritev ? (Long)arg[3] : -1,
-        .is_vector = number == __NR_writev || number == __NR_pwritev,
+        .position = number == __NR_write || number == __NR_writev ? -1 : (Long)arg[3],
+        .is_vector = number != __NR_write && number != __NR_pwrite64,
     };
-    jr_core_file_written((Int)arg[0], &write);
+    jr_writers_wrote((Int)arg[0], &write);
 }
 
 /* The calls that newer architectures do without. */
@@ -40,7 +40,7 @@ static void syscall_notify_legacy(Word number, const UWord *arg, UWord value)
     if (number == __NR_open || number == __NR_creat)
         syscall_opened((Int)value, number == __NR_open ? arg[1] : VKI_O_WRONLY);
     else if (number == __NR_dup2)
-        jr_core_file_copied((Int)arg[0], (Int)value);
+        jr_writers_copied((Int)arg[0], (Int)value);
     else if (number == __NR_rename)
         VG_(jit_poll)();
 #else
@@ -63,25 +63,31 @@ void VG_(jit_notify_syscall)(Word number, const UWord *arg, SysRes result)
     case __NR_openat:
         syscall_opened((Int)value, arg[2]);
         break;
+#ifdef __NR_openat2
+    case __NR_openat2:
+        syscall_opened((Int)value, VG_(fcntl)((Int)value, VKI_F_GETFL, 0));
+        break;
+#endif
     case __NR_write:
     case __NR_writev:
     case __NR_pwrite64:
     case __NR_pwritev:
+    case __NR_pwritev2:
         syscall_wrote(number, arg, value);
         break;
     case __NR_lseek:
-        jr_core_file_sought((Int)arg[0], (Long)value);
+        jr_writers_sought((Int)arg[0], (Long)value);
         break;
     case __NR_fcntl:
         if (arg[1] == VKI_F_DUPFD || arg[1] == VKI_F_DUPFD_CLOEXEC)
-            jr_core_file_copied((Int)arg[0], (Int)value);
+            jr_writers_copied((Int)arg[0], (Int)value);
         break;
     case __NR_dup:
     case __NR_dup3:
-        jr_core_file_copied((Int)arg[0], (Int)value);
+        jr_writers_copied((Int)arg[0], (Int)value);
         break;
     case __NR_close:
-        jr_core_file_closed((Int)arg[0]);
+        jr_writers_closed((Int)arg[0]);
         break;
     case __NR_ftruncate:
     case __NR_truncate:

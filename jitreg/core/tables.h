@@ -20,8 +20,4 @@ JrUnwind *jr_core_unwind(void);
 /* VALGRIND_JIT_REGISTER_UNWIND. Gives NULL, or why it is refused. */
 const HChar *jr_core_register_unwind(Addr start, SizeT size);
 
-/* The running thread is at the entry of __register_frame or __deregister_frame. */
-void jr_core_announce_frames(void);
-void jr_core_withdraw_frames(void);
-
 #endif

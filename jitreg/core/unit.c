@@ -51,6 +51,7 @@
 #include "jitreg/core/dispatch.c"
 #include "jitreg/core/files.c"
 #include "jitreg/core/follow.c"
+#include "jitreg/core/frame_hooks.c"
 #include "jitreg/core/frames.c"
 #include "jitreg/core/gdb_hook.c"
 #include "jitreg/core/gdb_list.c"
@@ -72,3 +73,4 @@
 #include "jitreg/core/unloading.c"
 #include "jitreg/core/unnamed.c"
 #include "jitreg/core/unwinding.c"
+#include "jitreg/core/writers.c"

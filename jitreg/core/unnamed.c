@@ -6,6 +6,8 @@
 #include "pub_core_libcprint.h"
 #include "pub_core_machine.h"
 
+#include "jitreg/core/gdb_hook.h"
+
 /* One piece of code at `ip` that was printed with no name. The frames so printed for an address are
  * numbered from 1, whatever code was there. */
 typedef struct {
@@ -39,6 +41,8 @@ void VG_(jit_before_translation)(ThreadId tid, Addr a)
     if (!jr_core_enabled() || !jr_core_is_generated(a) || unnamed_is_on_stack(tid, a))
         return;
     VG_(jit_poll)();
+    if (!jr_registry_piece(jr_core_registry(), a))
+        jr_hooks_search_debug_files();
     if (jr_registry_piece(jr_core_registry(), a)) {
         unnamed_counts.all++;
         return;

@@ -2,8 +2,9 @@
 /* Reading a jitdump's line record.
  *
  * perf puts each function 0x40 bytes into an ELF file and once forgot to allow for that, so V8 and
- * LLVM add 0x40 to every address. No row of theirs lies in a function's first 0x40 bytes, while
- * other producers begin there, or in Erlang's case a little earlier. */
+ * LLVM add 0x40 to every address. That is believed only of a producer that looks like one of them,
+ * or has a row past the end of its code; and never of one that has a row in the first 0x40 bytes,
+ * or like Erlang a little earlier. */
 #include "jitreg/debug/records.h"
 
 enum {
@@ -53,11 +54,15 @@ static const char *record_check(JrRecords *records, JrCursor body, const JrSlot 
     }
     if (body.failed || jr_cursor_left(&body) >= RECORD_ALIGNMENT)
         return "its rows do not match its size";
-    bool is_unbiased = records->is_unbiased || lowest < RECORD_BIAS;
-    if (lowest < -RECORD_LEAD_MAX ||
-        highest > (int64_t)(piece->end - piece->start) + (is_unbiased ? 0 : RECORD_BIAS))
+    int64_t size = (int64_t)(piece->end - piece->start);
+    JrBias bias = records->bias;
+    if (lowest < RECORD_BIAS)
+        bias = JR_BIAS_ABSENT;
+    else if (highest > size && bias == JR_BIAS_UNKNOWN)
+        bias = JR_BIAS_PRESENT;
+    if (lowest < -RECORD_LEAD_MAX || highest > size + (bias == JR_BIAS_PRESENT ? RECORD_BIAS : 0))
         return "a row lies outside the code";
-    records->is_unbiased = is_unbiased;
+    records->bias = bias;
     return NULL;
 }
 
@@ -65,7 +70,7 @@ const char *jr_record_apply_lines(JrRecords *records, JrLines *lines, JrCursor b
                                   const JrSlot *piece)
 {
     const char *cause = record_check(records, body, piece);
-    int64_t bias = records->is_unbiased ? 0 : RECORD_BIAS;
+    int64_t bias = records->bias == JR_BIAS_PRESENT ? RECORD_BIAS : 0;
     uint32_t file = 0;
     uint64_t left = cause ? 0 : jr_read_u64(&body);
     RecordRow row = record_read_row(&body, piece->start);

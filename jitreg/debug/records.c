@@ -90,10 +90,12 @@ static void records_give_rules(JrRecords *records, const JrTables *tables, const
         jr_tables_report(tables, records_unwind_part, (JrProblem){JR_CAUSE_NO_MEMORY, 0});
 }
 
-void jr_records_load(JrRecords *records, const JrTables *tables, uint64_t start,
+void jr_records_load(JrRecords *records, const JrTables *tables, const JrSymbol *load,
                      const JrSlot *piece, bool is_reload)
 {
-    JrRecord *lines = records_remove_lines(records, start);
+    JrRecord *lines = records_remove_lines(records, load->start);
+    if (load->hints_at_bias && records->bias == JR_BIAS_UNKNOWN)
+        records->bias = JR_BIAS_PRESENT;
     if (piece) {
         const char *cause =
             is_reload ? jr_lines_set(tables->lines, piece, piece->start, piece->end, 0, 0) : NULL;

@@ -5,6 +5,7 @@
 #define JITREG_DEBUG_RECORDS_H
 
 #include "jitreg/debug/tables.h"
+#include "jitreg/registry/published.h"
 
 enum {
     JR_RECORDS_WAITING_MAX = 256 << 20 /* bytes of line records */
@@ -15,11 +16,18 @@ typedef struct {
     uint8_t bytes[];
 } JrRecord;
 
+/* Whether the producer adds 0x40 to the address of each line. */
+typedef enum {
+    JR_BIAS_UNKNOWN,
+    JR_BIAS_PRESENT,
+    JR_BIAS_ABSENT
+} JrBias;
+
 /* All zeros is the start of a file. Every call on it takes the same tables. */
 typedef struct {
     JrMap lines; /* JrRecords, by the address of their code */
     size_t line_bytes;
-    bool is_unbiased;
+    JrBias bias;
     JrRecord *unwind;
     JrSteps rules; /* of the last unwind record, for loads yet to come */
 } JrRecords;
@@ -30,7 +38,7 @@ void jr_records_take_unwind(JrRecords *records, const JrTables *tables, JrCursor
 
 /* Call it for each load record. `piece` is what that became in the registry, or NULL if it was
  * ignored. `is_reload` says that an earlier load had made that entry, whose tables are now void. */
-void jr_records_load(JrRecords *records, const JrTables *tables, uint64_t start,
+void jr_records_load(JrRecords *records, const JrTables *tables, const JrSymbol *load,
                      const JrSlot *piece, bool is_reload);
 
 /* Leaves the start of a file. */

@@ -125,6 +125,13 @@ static bool object_read_name(JrCursor names, uint32_t offset, JrSymbol *symbol)
     return symbol->name_size < room || room == JR_RAW_NAME_MAX;
 }
 
+/* wasmtime calls its object ET_DYN and gives the text its address, but leaves the symbols as they
+ * were in the relocatable one. Such a value makes sense only as an offset. */
+static bool object_is_offset(const JrElfSection *home, uint64_t value)
+{
+    return value < home->size && value < home->address;
+}
+
 static void object_read_symbol(const JrElf *elf, const JrSymbolSink *sink, JrCursor record,
                                JrCursor names)
 {
@@ -142,7 +149,7 @@ static void object_read_symbol(const JrElf *elf, const JrSymbolSink *sink, JrCur
                    (type == OBJECT_SYMBOL_UNTYPED && (home.flags & JR_ELF_SECTION_EXECUTABLE));
     if (!is_code || index == 0 || size == 0)
         return;
-    if (elf->relocatable)
+    if (elf->relocatable || object_is_offset(&home, symbol.start))
         symbol.start += home.address;
     if (!placed)
         sink->reject(sink->context, position, "a function's section does not exist");

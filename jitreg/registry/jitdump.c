@@ -4,10 +4,13 @@
 
 #include "jitreg/base/bytes.h"
 
+#define DUMP_PAD_OF_V8 0xDEADBEEFU
+
 enum {
     DUMP_MAGIC = 0x4A695444,
     DUMP_PREFIX_SIZE = 16,
     DUMP_HEADER_SIZE = 40,
+    DUMP_HEADER_PAD = 16, /* the field's offset */
     DUMP_LOAD_SIZE = 56,
     DUMP_MOVE_SIZE = 64,
     /* Kinds of record yet to be defined are skipped, but a number past this is garbage. */
@@ -54,6 +57,20 @@ static void dump_begin_header(JrJitdump *dump, const JrSymbolSink *sink)
     else if (size > JR_JITDUMP_RECORD_MAX)
         dump_stop(dump, sink, "the header's size is past the limit of 1 GiB");
     dump->size = size < DUMP_HEADER_SIZE ? DUMP_HEADER_SIZE : size;
+    dump->wanted = DUMP_HEADER_SIZE;
+}
+
+static void dump_end_header(JrJitdump *dump, const JrSymbolSink *sink)
+{
+    dump->is_from_v8 = jr_load32(dump->kept + DUMP_HEADER_PAD) == DUMP_PAD_OF_V8;
+    if (sink->header)
+        sink->header(sink->context);
+}
+
+/* Of the part whose first bytes have come. The magic number is no record's id. */
+static bool dump_is_at_header(const JrJitdump *dump)
+{
+    return (dump->offset == 0 && !dump->may_lack_header) || jr_is_jitdump(dump->kept, dump->seen);
 }
 
 static void dump_begin_record(JrJitdump *dump, const JrSymbolSink *sink)
@@ -73,7 +90,9 @@ static void dump_begin_record(JrJitdump *dump, const JrSymbolSink *sink)
 static void dump_load(const JrJitdump *dump, const JrSymbolSink *sink, JrCursor body)
 {
     JrSymbol symbol = {.pid = jr_read_u32(&body)};
-    jr_read_bytes(&body, 12); /* the thread, and a vma that LLVM leaves 0 */
+    jr_read_u32(&body);                          /* the thread */
+    bool is_from_llvm = jr_read_u64(&body) == 0; /* the others repeat the address here */
+    symbol.hints_at_bias = dump->is_from_v8 || is_from_llvm;
     symbol.start = jr_read_u64(&body);
     uint64_t size = jr_read_u64(&body);
     jr_read_u64(&body);
@@ -151,10 +170,12 @@ void jr_jitdump_feed(JrJitdump *dump, const JrSymbolSink *sink, const void *byte
     for (size_t done = 0; done < size && !dump->stopped;) {
         done += dump_take(dump, sink, (const uint8_t *)bytes + done, size - done);
         if (dump->size == 0 && dump->seen == DUMP_PREFIX_SIZE)
-            (dump->offset == 0 ? dump_begin_header : dump_begin_record)(dump, sink);
+            (dump_is_at_header(dump) ? dump_begin_header : dump_begin_record)(dump, sink);
         if (dump->stopped || dump->size == 0 || dump->seen < dump->size)
             continue;
-        if (dump->offset > 0)
+        if (dump_is_at_header(dump))
+            dump_end_header(dump, sink);
+        else
             dump_end_record(dump, sink);
         dump->offset += dump->size;
         dump->size = dump->seen = 0;
@@ -165,7 +186,7 @@ void jr_jitdump_finish(JrJitdump *dump, const JrSymbolSink *sink)
 {
     if (!dump->stopped && dump->seen > 0)
         dump_stop(dump, sink,
-                  dump->offset ? "the last record is cut off" : "the header is cut off");
+                  dump_is_at_header(dump) ? "the header is cut off" : "the last record is cut off");
 }
 
 void jr_jitdump_free(JrJitdump *dump)

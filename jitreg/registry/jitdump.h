@@ -3,7 +3,8 @@
  *
  * A record takes effect once its last byte has come, however the input is cut into pieces. Machine
  * code is stepped over, never stored. A bad record is skipped; one whose size cannot be believed
- * ends the parse, as nothing marks where the next begins. */
+ * ends the parse, as nothing marks where the next begins. Another header may stand in place of any
+ * record, since each engine that appends to a file writes its own. */
 #ifndef JITREG_REGISTRY_JITDUMP_H
 #define JITREG_REGISTRY_JITDUMP_H
 
@@ -26,6 +27,8 @@ typedef struct {
     uint8_t *kept;
     size_t capacity;
     bool stopped;
+    bool is_from_v8;
+    bool may_lack_header; /* the caller's to set, for bytes that may continue another writer's */
 } JrJitdump;
 
 /* Whether a file starts as a jitdump does, in either byte order. */

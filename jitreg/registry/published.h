@@ -17,7 +17,8 @@ typedef struct {
     size_t name_size;
     uint64_t start;
     uint64_t end;
-    uint32_t pid; /* of the writer; 0 where the format does not say */
+    uint32_t pid;       /* of the writer; 0 where the format does not say */
+    bool hints_at_bias; /* the writer looks like one that adds 0x40 to the addresses of lines */
 } JrSymbol;
 
 /* Pointers are valid during the call. Only `symbol` and `reject` must be set. */
@@ -28,6 +29,7 @@ typedef struct {
     void (*reject)(void *context, uint64_t position, const char *cause);
 
     /* The rest come from jitdumps only. */
+    void (*header)(void *context); /* what follows may be another producer's */
     void (*move)(void *context, uint32_t pid, uint64_t from, uint64_t to);
     /* These two get all of a record after its 16-byte prefix, unchecked. For one that is
      * rejected for its size they get a cursor that has failed. */

@@ -9,6 +9,7 @@
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/fsuid.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/uio.h>
@@ -40,6 +41,7 @@ __attribute__((noinline)) void __jit_debug_register_code(void)
 
 static char **next;
 static int fd = -1;
+static int other_fd = -1;
 static Entry entries[1000];
 static char *volatile block;
 static volatile char sink;
@@ -109,6 +111,12 @@ static int handle_file(const char *command)
         lseek(fd, 0, SEEK_SET);
     } else if (IS("dup")) {
         fd = dup(fd);
+    } else if (IS("swap")) {
+        int was = fd;
+        fd = other_fd;
+        other_fd = was;
+    } else if (IS("owner")) {
+        setfsuid(number());
     } else if (IS("close")) {
         close(fd);
     } else if (IS("unlink")) {
