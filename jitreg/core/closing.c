@@ -2,56 +2,16 @@
 /* What is said at exit: names that came too late for a report, and why code stayed unnamed. */
 #include "jitreg/core/follow.h"
 
-#include "pub_core_debuginfo.h"
 #include "pub_core_libcbase.h"
 #include "pub_core_libcprint.h"
 #include "pub_core_options.h"
 
-#include "jitreg/base/bytes.h"
-#include "jitreg/base/glob.h"
+#include "jitreg/core/makers.h"
 
 enum {
     /* Most runtimes leave a few stubs out of their lists, and no flag would help with those. */
     CLOSING_BLOCKS_PER_UNNAMED = 100
 };
-
-/* The first row that matches a loaded object wins, so libraries that anyone may link come last. */
-static const struct {
-    const HChar *object;
-    const HChar *advice;
-} closing_runtimes[] = {
-    {"libjvm.so", "Run java with -XX:+UnlockDiagnosticVMOptions -XX:+DumpPerfMapAtExit."},
-    {"node", "Run node with --perf-basic-prof."},
-    {"libnode.so*", "Run node with --perf-basic-prof."},
-    {"mono*", "Run mono with --jitmap."},
-    {"libmono*", "Run mono with --jitmap."},
-    {"opcache.so", "Run php with -d opcache.jit_debug=0x10."},
-    {"beam*.smp", "Run erl with +JPperf true."},
-    {"ruby*", "Run ruby with --yjit-perf."},
-    {"libruby*", "Run ruby with --yjit-perf."},
-    {"luajit*", "LuaJIT publishes names only if it was built with LUAJIT_USE_PERFTOOLS."},
-    {"libluajit*", "LuaJIT publishes names only if it was built with LUAJIT_USE_PERFTOOLS."},
-    {"libpypy*", "PyPy has no flag that publishes names."},
-    {"python3*", "Run python with -X perf."},
-    {"libpython3*", "Run python with -X perf."},
-    {"libLLVM*", "Have the program register LLVM's GDB or perf event listener."},
-};
-
-static const HChar *closing_advice(void)
-{
-    for (const JrFollower *file = jr_core_files(); file; file = file->next) {
-        if (file->tally.names && !file->pattern)
-            return "The runtime does publish names, but gave none for that code.";
-    }
-    for (SizeT i = 0; i < JR_COUNT(closing_runtimes); i++) {
-        for (const DebugInfo *di = VG_(next_DebugInfo)(NULL); di; di = VG_(next_DebugInfo)(di)) {
-            if (jr_glob_match(closing_runtimes[i].object,
-                              VG_(basename)(VG_(DebugInfo_get_filename)(di))))
-                return closing_runtimes[i].advice;
-        }
-    }
-    return "Turn on the runtime's perf map or jitdump, or use <valgrind/jitreg.h>.";
-}
 
 static const HChar *closing_path(const JrFollower *file)
 {
@@ -88,6 +48,22 @@ static void closing_print_file(const JrFollower *file)
                             file->source == JR_SOURCE_JITDUMP ? "offset" : "line");
 }
 
+/* A flag helps only a runtime that publishes nothing so far. */
+static const HChar *closing_advice(void)
+{
+    bool has_names = false;
+    bool has_trouble = jr_core_gdb_tally()->rejected != 0;
+    for (const JrFollower *file = jr_core_files(); file; file = file->next) {
+        has_names |= file->tally.names && !file->pattern;
+        has_trouble |= !file->pattern && (file->tally.rejected || file->tally.refusal);
+    }
+    if (has_trouble && !has_names)
+        return "The runtime does publish names, but they could not be used; see above.";
+    if (has_names)
+        return "The runtime does publish names, but gave none for that code.";
+    return jr_makers_advice();
+}
+
 static void closing_print_note(JrBlockCounts blocks)
 {
     VG_(umsg)("Generated code ran without a name: %'llu of %'llu blocks. Sources of names:\n",
@@ -104,6 +80,8 @@ static void closing_print_note(JrBlockCounts blocks)
         if (!jr_core_source_enabled((JrSource)source))
             VG_(umsg)("  %s: turned off by --jit-sources\n", VG_(jit_source_name)(source));
     }
+    if (!jr_core_source_enabled(JR_SOURCE_PERF_MAP))
+        VG_(umsg)("Leave out --jit-sources, so that a perf map is read.\n");
     VG_(umsg)("%s\n", closing_advice());
     VG_(umsg)("\n");
 }

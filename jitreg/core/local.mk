@@ -24,6 +24,7 @@ core_sources += jitreg/core/generated.c
 core_sources += jitreg/core/guest.c
 core_sources += jitreg/core/intake.c
 core_sources += jitreg/core/intake_tables.c
+core_sources += jitreg/core/makers.c
 core_sources += jitreg/core/monitor.c
 core_sources += jitreg/core/options.c
 core_sources += jitreg/core/private_stacks.c

@@ -8,6 +8,8 @@
 #include "pub_core_vki.h"
 #include "pub_core_vkiscnums.h"
 
+#include "jitreg/core/makers.h"
+
 static void syscall_opened(Int fd, UWord flags)
 {
     if (flags & (VKI_O_WRONLY | VKI_O_RDWR))
@@ -17,6 +19,7 @@ static void syscall_opened(Int fd, UWord flags)
 static void syscall_mapped(Addr start, const UWord *arg)
 {
     jr_core_note_mapping(start, arg[1], (arg[3] & VKI_MAP_SHARED) != 0);
+    jr_makers_note_protection(start, arg[1], arg[2]);
     /* This is how a jitdump is announced to perf. */
     if ((arg[2] & VKI_PROT_EXEC) && !(arg[3] & VKI_MAP_ANONYMOUS))
         jr_core_file_announced((Int)arg[4]);
@@ -56,6 +59,10 @@ void VG_(jit_notify_syscall)(Word number, const UWord *arg, SysRes result)
     switch (number) {
     case __NR_mmap:
         syscall_mapped(value, arg);
+        break;
+    case __NR_mprotect:
+    case __NR_pkey_mprotect:
+        jr_makers_note_protection(arg[0], arg[1], arg[2]);
         break;
     case __NR_mremap:
         jr_core_note_mapping(value, arg[2], jr_core_is_shared(arg[0]));

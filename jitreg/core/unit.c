@@ -59,6 +59,7 @@
 #include "jitreg/core/guest.c"
 #include "jitreg/core/intake.c"
 #include "jitreg/core/intake_tables.c"
+#include "jitreg/core/makers.c"
 #include "jitreg/core/monitor.c"
 #include "jitreg/core/options.c"
 #include "jitreg/core/private_stacks.c"

@@ -7,6 +7,7 @@
 #include "pub_core_machine.h"
 
 #include "jitreg/core/gdb_hook.h"
+#include "jitreg/core/makers.h"
 
 /* One piece of code at `ip` that was printed with no name. The frames so printed for an address are
  * numbered from 1, whatever code was there. */
@@ -47,6 +48,8 @@ void VG_(jit_before_translation)(ThreadId tid, Addr a)
         unnamed_counts.all++;
         return;
     }
+    if (!jr_makers_could_name(a))
+        return;
     JrPlace place = jr_table_seek(&unnamed_blocks, a, 0);
     const JrSlot *found = jr_table_at(&unnamed_blocks, place);
     if ((found && found->start == a) || !jr_table_reserve(&unnamed_blocks, &jr_core_allocator))
@@ -54,6 +57,7 @@ void VG_(jit_before_translation)(ThreadId tid, Addr a)
     jr_table_insert(&unnamed_blocks, place, (JrSlot){a, a + 1, NULL});
     unnamed_counts.all++;
     unnamed_counts.unnamed++;
+    jr_makers_count_unnamed(a);
 }
 
 void jr_core_settle_unnamed(Addr start, Addr end, bool named)
