@@ -43,8 +43,11 @@ void jr_health_require(const char *name, const JrTrace *trace, JrReadStatus stat
 char *jr_health_ending(const JrTrace *trace)
 {
     int detail = (int)trace->end_detail;
+    const char *missing = jr_trace_info(trace, "missing");
     if (!trace->has_end)
         return jr_format("the program was killed or still runs, or the file was copied in part");
+    if (*missing && !jr_trace_has_stopped(trace))
+        return jr_format("the recording lacks %s", missing);
     switch (trace->end_reason) {
     case JR_END_EXIT:
         return jr_format("the program exited with status %d", detail);
@@ -57,7 +60,9 @@ char *jr_health_ending(const JrTrace *trace)
     case JR_END_LIMIT:
         return jr_format("the recording stopped at its size limit, which --max-size raises");
     case JR_END_ERROR:
-        return jr_format("the recording stopped when a write failed (%s)", strerror(detail));
+        return jr_format("the recording stopped when a write failed (%s)",
+                         jr_error_text(trace->end_detail) ? jr_error_text(trace->end_detail)
+                                                          : strerror(detail));
     default:
         return jr_format("the recording stopped for a reason that only a newer jitreg knows");
     }
@@ -66,7 +71,7 @@ char *jr_health_ending(const JrTrace *trace)
 static const char *why_no_calls(const JrTrace *trace, const JrPlayed *played)
 {
     const char *options = jr_trace_info(trace, "options");
-    if (trace->damage.found || !trace->has_end)
+    if (trace->damage.found || !trace->has_end || jr_trace_has_stopped(trace))
         return "they were probably in the part that is missing";
     if (!played->starts && strstr(options, "--collect-atstart=no"))
         return "it was recorded with --collect-atstart=no, and nothing called JITREG_START()";

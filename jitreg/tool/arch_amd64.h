@@ -25,6 +25,19 @@ static inline uint64_t arch_ticks(void)
     return __builtin_ia32_rdtsc();
 }
 
+/* clock_gettime, past the red zone. It spoils only the registers that rdtsc does: a call in its
+ * place would make every quick helper save three. */
+static inline uint64_t arch_kernel_ticks(void)
+{
+    uint64_t seconds, nanoseconds;
+    __asm__ volatile("lea -144(%%rsp), %%rsp; push %%rdi; push %%rsi; push %%rcx; push %%r11;"
+                     "mov $228, %%eax; mov $1, %%edi; lea 32(%%rsp), %%rsi; syscall;"
+                     "pop %%r11; pop %%rcx; pop %%rsi; pop %%rdi;"
+                     "pop %%rax; pop %%rdx; lea 128(%%rsp), %%rsp"
+                     : "=a"(seconds), "=d"(nanoseconds));
+    return seconds * 1000000000 + nanoseconds;
+}
+
 /* [endbr64] [bnd] jmp *offset(%rip) */
 static inline bool arch_is_stub(const uint8_t *code)
 {

@@ -3,9 +3,9 @@
 #ifndef JITREG_TOOL_BACKEND_H
 #define JITREG_TOOL_BACKEND_H
 
-#include "jitreg/tool/file.h"
 #include "jitreg/tool/helpers.h"
 #include "jitreg/tool/lanes.h"
+#include "jitreg/tool/output/output.h"
 
 /* Events are well nested on each stack and come in order of time, and those of frames only while a
  * thread runs. A frame's `shown` is set just after `enter`, and is still set during `exit`. Its
@@ -16,12 +16,12 @@ typedef struct {
     /* By clock, and optional. They stand in for the general helpers when no filter is in use. */
     const Helpers *quick[JR_CLOCK_CPU + 1];
 
-    /* The process starts, or is the child of a fork. False if the file cannot be written. */
-    Bool (*begin)(FilePosition *position);
-    /* The process ends or calls exec: write what is due and close the file. */
-    void (*end)(FilePosition *position, JrEnd reason, ULong detail);
+    /* The process starts, or is the child of a fork. False if there is no file to write. */
+    Bool (*begin)(Output *output);
+    /* The process ends or calls exec: write what is due and end the recording. */
+    void (*end)(Output *output, JrEnd reason, ULong detail);
     /* The exec failed. */
-    void (*resume)(FilePosition *position);
+    void (*resume)(Output *output);
 
     void (*enter)(JrFrame *frame, UInt function, ULong time, Bool is_call);
     void (*exit)(JrFrame *frame, ULong time);

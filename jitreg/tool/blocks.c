@@ -66,13 +66,13 @@ ULong blocks_last_id(void)
     return id_base + id_count;
 }
 
-void blocks_write_map(TextFile *file)
+void blocks_write_map(Text *text)
 {
     for (size_t i = 0; i < id_count; i++) {
         const BasicBlock *block = &blocks[by_id[i]];
         const HChar *name = by_id[i] == BLOCKS_REST ? "<other blocks>"
                             : block->function       ? functions_name(block->function)
                                                     : "<linker stub>";
-        text_file_print(file, "F:%llu:%lx:%s\n", block->id, block->address, name);
+        text_print(text, "F:%llu:%lx:%s\n", block->id, block->address, name);
     }
 }

@@ -5,7 +5,7 @@
 
 #include "pub_tool_basics.h"
 
-#include "jitreg/tool/text_file.h"
+#include "jitreg/tool/output/text.h"
 
 /* Stands for the blocks that do not fit on a line. */
 enum {
@@ -24,6 +24,6 @@ ULong blocks_id(UInt index);
 ULong blocks_last_id(void);
 
 /* Writes the address and name of each block that has an id. */
-void blocks_write_map(TextFile *file);
+void blocks_write_map(Text *text);
 
 #endif

@@ -3,6 +3,7 @@
 #include "jitreg/tool/clock.h"
 
 #include "pub_tool_vki.h"
+#include "pub_tool_vkiscnums.h"
 
 #include "pub_tool_libcproc.h"
 
@@ -11,6 +12,7 @@
 enum {
     CALIBRATION_LEAST_NS = 2000000,
     PREEMPTION_LEAST_NS = 20000,
+    COUNTER_TRAPS = 2, /* PR_TSC_SIGSEGV */
 };
 
 typedef struct {
@@ -22,7 +24,7 @@ Clock trace_clock;
 
 static Reading first_reading;
 static bool running;
-static uint64_t held_ticks; /* what has passed, while the clock is held */
+static uint64_t held_ticks; /* what had passed when the clock was last held */
 static uint64_t start_time;
 static uint64_t cpu_at_release;
 
@@ -39,9 +41,9 @@ static Reading read_both(void)
     Reading best = {0, 0};
     uint64_t least = UINT64_MAX;
     for (int i = 0; i < 5; i++) {
-        uint64_t before = arch_ticks();
+        uint64_t before = clock_read_ticks();
         uint64_t nanoseconds = system_time(VKI_CLOCK_MONOTONIC);
-        uint64_t spread = arch_ticks() - before;
+        uint64_t spread = clock_read_ticks() - before;
         if (spread < least) {
             least = spread;
             best = (Reading){before + spread / 2, nanoseconds};
@@ -52,15 +54,20 @@ static Reading read_both(void)
 
 void clock_begin_calibration(void)
 {
+    Int mode = 0;
+    VG_(prctl)(VKI_PR_GET_TSC, (UWord)&mode, 0, 0, 0);
+    trace_clock.asks_kernel = mode == COUNTER_TRAPS;
     first_reading = read_both();
 }
 
 void clock_finish_calibration(void)
 {
     Reading now;
-    do
+    do {
         now = read_both();
-    while (now.nanoseconds - first_reading.nanoseconds < CALIBRATION_LEAST_NS);
+        if (now.ticks < first_reading.ticks)
+            first_reading = now;
+    } while (now.nanoseconds - first_reading.nanoseconds < CALIBRATION_LEAST_NS);
     double rate = (double)(now.nanoseconds - first_reading.nanoseconds) /
                   (double)(now.ticks - first_reading.ticks);
     trace_clock.scale = (uint64_t)(rate * 0x1p32);
@@ -95,7 +102,7 @@ bool clock_hold(void)
 {
     if (!running)
         return false;
-    uint64_t passed = arch_ticks() - trace_clock.origin - held_ticks;
+    uint64_t passed = clock_running_ticks() - held_ticks;
     /* Only a long stretch can hide a time when the kernel ran something else. */
     if (options.clock == JR_CLOCK_CPU && passed > to_ticks(PREEMPTION_LEAST_NS)) {
         uint64_t used = to_ticks(clock_thread_cpu() - cpu_at_release);
@@ -112,16 +119,29 @@ void clock_release(void)
         return;
     if (options.clock == JR_CLOCK_CPU)
         cpu_at_release = clock_thread_cpu();
-    trace_clock.origin = arch_ticks() - held_ticks;
+    trace_clock.origin = clock_read_ticks() - held_ticks;
+    trace_clock.passed = held_ticks;
     running = true;
+}
+
+/* The guest's own reads must go on trapping, so the tool gives the counter up for good. */
+void clock_before_syscall(UInt number, const UWord *args)
+{
+    if (number != __NR_prctl || (Int)args[0] != VKI_PR_SET_TSC || (UInt)args[1] != COUNTER_TRAPS)
+        return;
+    bool was_running = clock_hold();
+    held_ticks = clock_nanoseconds(held_ticks);
+    trace_clock.scale = 1ULL << 32;
+    trace_clock.asks_kernel = true;
+    if (was_running)
+        clock_release();
 }
 
 uint64_t clock_now(void)
 {
     if (options.clock == JR_CLOCK_INSTR || !trace_clock.scale)
         return trace_clock.instructions;
-    return running ? clock_running_time()
-                   : (uint64_t)((unsigned __int128)held_ticks * trace_clock.scale >> 32);
+    return running ? clock_running_time() : clock_nanoseconds(held_ticks);
 }
 
 uint64_t clock_start_time(void)

@@ -9,6 +9,8 @@ typedef struct {
     uint64_t instructions; /* generated code adds to this */
     uint64_t origin;       /* the tick at which a running clock would have read 0 */
     uint64_t scale;        /* nanoseconds in 2^32 ticks */
+    uint64_t passed;       /* ticks, as last read; it never falls */
+    bool asks_kernel;      /* for its ticks, as the processor's counter would trap */
 } Clock;
 
 extern Clock trace_clock;
@@ -17,6 +19,9 @@ extern Clock trace_clock;
  * Valgrind takes to start up lies between them, and gives the rate of the ticks. */
 void clock_begin_calibration(void);
 void clock_finish_calibration(void);
+
+/* Call it before each of the guest's system calls, one of which makes the counter trap. */
+void clock_before_syscall(UInt number, const UWord *args);
 
 /* Sets both clocks, which start out held. */
 void clock_set(uint64_t time);
@@ -35,11 +40,31 @@ void clock_advance(uint64_t nanoseconds);
 /* The calendar time, in nanoseconds since 1970, at the last clock_set. */
 uint64_t clock_start_time(void);
 
+static inline uint64_t clock_read_ticks(void)
+{
+    return UNLIKELY(trace_clock.asks_kernel) ? arch_kernel_ticks() : arch_ticks();
+}
+
+/* The counter may step back, as when the thread moves to another processor or the machine wakes.
+ * A running clock then stands still for that step, and goes on from there. */
+static inline uint64_t clock_running_ticks(void)
+{
+    uint64_t passed = clock_read_ticks() - trace_clock.origin;
+    if (LIKELY((int64_t)passed >= (int64_t)trace_clock.passed))
+        return trace_clock.passed = passed;
+    trace_clock.origin -= trace_clock.passed - passed;
+    return trace_clock.passed;
+}
+
+static inline uint64_t clock_nanoseconds(uint64_t ticks)
+{
+    return (uint64_t)((unsigned __int128)ticks * trace_clock.scale >> 32);
+}
+
 /* clock_now under --clock=time, for when guest code is running. */
 static inline uint64_t clock_running_time(void)
 {
-    return (uint64_t)((unsigned __int128)(arch_ticks() - trace_clock.origin) * trace_clock.scale >>
-                      32);
+    return clock_nanoseconds(clock_running_ticks());
 }
 
 #endif

@@ -13,14 +13,14 @@ JrCallTree contexts;
 
 static ULong id_base;
 
-void contexts_begin(const FilePosition *position, UInt fold_depth)
+void contexts_begin(const Output *output, UInt fold_depth)
 {
     contexts.allocator = &jr_core_allocator;
     contexts.most = options.max_contexts;
     contexts.fold_depth = fold_depth;
     contexts.overflow = functions_find("<too many contexts>", 0, JR_FUNCTION_SYNTHETIC, 0);
     jr_call_tree_clear(&contexts);
-    id_base = position->ids;
+    id_base = output->ids;
 }
 
 UInt contexts_child(UInt parent, UInt function)
@@ -47,13 +47,13 @@ void contexts_write(UInt node)
 {
     const JrCallNode *about = &contexts.nodes[node];
     if (about->parent)
-        file_note(&(JrFields){JR_RECORD_CONTEXT,
-                              3,
-                              {contexts_id(node), contexts_id(about->parent), about->function},
-                              {NULL}});
+        recording_note(&(JrFields){JR_RECORD_CONTEXT,
+                                   3,
+                                   {contexts_id(node), contexts_id(about->parent), about->function},
+                                   {NULL}});
 }
 
-void contexts_end(FilePosition *position)
+void contexts_end(Output *output)
 {
-    position->ids = id_base + contexts.count;
+    output->ids = id_base + contexts.count;
 }

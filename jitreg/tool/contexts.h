@@ -4,12 +4,12 @@
 #define JITREG_TOOL_CONTEXTS_H
 
 #include "jitreg/stack/call_tree.h"
-#include "jitreg/tool/file.h"
+#include "jitreg/tool/output/output.h"
 
 extern JrCallTree contexts;
 
 /* Empties the tree. Ids in the file go on from the position's. */
-void contexts_begin(const FilePosition *position, UInt fold_depth);
+void contexts_begin(const Output *output, UInt fold_depth);
 
 /* As jr_call_tree_child, with a warning when the tree first overflows. */
 UInt contexts_child(UInt parent, UInt function);
@@ -19,6 +19,6 @@ ULong contexts_id(UInt node);
 void contexts_write(UInt node);
 
 /* Sets the position's ids, for the program that an exec starts. */
-void contexts_end(FilePosition *position);
+void contexts_end(Output *output);
 
 #endif

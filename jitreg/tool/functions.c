@@ -12,8 +12,8 @@
 #include "jitreg/base/strings.h"
 #include "jitreg/base/text.h"
 #include "jitreg/core/glue.h"
-#include "jitreg/tool/file.h"
 #include "jitreg/tool/options.h"
+#include "jitreg/tool/output/recording.h"
 
 typedef struct {
     Addr address;
@@ -75,16 +75,16 @@ const HChar *functions_escape(const HChar *text)
 
 static void write_path(UInt id)
 {
-    file_note(&(JrFields){JR_RECORD_PATH, 1, {id}, {functions_path(id)}});
+    recording_note(&(JrFields){JR_RECORD_PATH, 1, {id}, {functions_path(id)}});
 }
 
 static void write_function(UInt id)
 {
     const Function *f = &functions[id];
-    file_note(&(JrFields){JR_RECORD_FUNCTION,
-                          6,
-                          {id, f->flags, f->address, f->object, f->file, f->line},
-                          {functions_name(id)}});
+    recording_note(&(JrFields){JR_RECORD_FUNCTION,
+                               6,
+                               {id, f->flags, f->address, f->object, f->file, f->line},
+                               {functions_name(id)}});
 }
 
 void functions_write_all(void)

@@ -13,14 +13,15 @@
 #include "jitreg/tool/instrument.h"
 #include "jitreg/tool/ir.h"
 #include "jitreg/tool/options.h"
-#include "jitreg/tool/paths.h"
+#include "jitreg/tool/output/quote.h"
 #include "jitreg/tool/recorder.h"
+#include "jitreg/tool/streaming.h"
 #include "jitreg/tool/vectors.h"
 
 static JrMap living; /* by thread */
 static ULong ended_total;
-static const HChar *vectors_path;
-static TextFile map_file;
+static Output *own;
+static Text block_map;
 
 static Lane *running; /* its `data` counts its shown frames */
 
@@ -48,7 +49,7 @@ static void choose_for_lane(void)
     }
     if (!jr_map_get(&living, running->thread))
         jr_map_put(&living, &jr_core_allocator, running->thread,
-                   (UWord)vectors_new(running->thread, vectors_path));
+                   (UWord)vectors_new(running->thread, own));
     choose((Vectors *)(UWord)jr_map_get(&living, running->thread));
 }
 
@@ -144,22 +145,20 @@ static void on_event(ULong time, const JrFields *fields)
     if (fields->kind == JR_RECORD_STOP)
         on_run(NULL, time);
     if (fields->kind == JR_RECORD_MARK)
-        file_event(visit_threads(NULL, NULL), fields);
+        recording_event(visit_threads(NULL, NULL), fields);
 }
 
 static void note_snapshot(Vectors *vectors, const HChar *label)
 {
     VG_(umsg)("   thread %u: %'llu\n", vectors->thread, vectors_total(vectors));
-    text_file_print(&vectors->file, "# Snapshot %s: %llu instructions\n", label,
-                    vectors_total(vectors));
-    text_file_flush(&vectors->file);
+    vectors_write_snapshot(vectors, label);
 }
 
 static Bool snapshot(const HChar *label)
 {
     ULong total = visit_threads(NULL, NULL);
     VG_(umsg)("Snapshot %s: %'llu instructions\n", label, total);
-    file_event(total, &(JrFields){JR_RECORD_MARK, 0, {0}, {label}});
+    recording_event(total, &(JrFields){JR_RECORD_MARK, 0, {0}, {label}});
     visit_threads(note_snapshot, label);
     return True;
 }
@@ -170,19 +169,17 @@ static void discard(Vectors *vectors, const HChar *unused)
     vectors_free(vectors);
 }
 
-static Bool begin(FilePosition *position)
+static Bool begin(Output *output)
 {
-    Bool is_child = position->is_child;
+    own = output;
     running = NULL;
     visit_threads(discard, NULL);
     jr_map_free(&living, &jr_core_allocator);
-    trace_clock.instructions = ended_total = position->time;
-    blocks_begin(position->ids);
-    vectors_path = paths_choose("--bb-out-file", options.bb_out_file, is_child);
-    map_file = (TextFile){paths_choose("--pc-out-file", options.pc_out_file, is_child),
-                          position->map_size, False};
-    return (position->size || (file_can_write(vectors_path) && file_can_write(map_file.path))) &&
-           file_begin(position);
+    trace_clock.instructions = ended_total = output->recording.position.time;
+    blocks_begin(output->ids);
+    block_map = (Text){&output->block_map, output->block_map.size, False};
+    text_take_error();
+    return streaming_begin(output);
 }
 
 static void write_ending(Vectors *vectors, const HChar *unused)
@@ -191,26 +188,30 @@ static void write_ending(Vectors *vectors, const HChar *unused)
     vectors_write_ending(vectors);
 }
 
-static void end(FilePosition *position, JrEnd reason, ULong detail)
+static void end(Output *output, JrEnd reason, ULong detail)
 {
     ULong total = visit_threads(write_ending, NULL);
-    TextFile map = map_file;
+    Text map = block_map;
     blocks_write_map(&map);
-    text_file_flush(&map);
-    file_close(position, reason, detail);
-    position->ids = blocks_last_id();
-    position->map_size = map.size;
-    if (VG_(clo_verbosity) == 0)
-        return;
-    VG_(umsg)("Total instructions: %llu\n", total);
-    VG_(umsg)("Wrote the vectors to %s, with .N for thread N,\n", file_shown_path(vectors_path));
-    VG_(umsg)("and the blocks' names to %s.\n", file_shown_path(map.path));
+    text_flush(&map);
+    Int error = text_take_error();
+    recording_end(error ? JR_END_ERROR : reason, error ? (ULong)error : detail);
+    output->ids = blocks_last_id();
+    if (VG_(clo_verbosity) > 0) {
+        VG_(umsg)("Total instructions: %llu\n", total);
+        VG_(umsg)("Wrote %sthe vectors to %s, with .N for thread N,\n", error ? "part of " : "",
+                  quote_path(output->vectors.path));
+        VG_(umsg)("and the blocks' names to %s.\n", quote_path(output->block_map.path));
+    }
+    /* A thread that counted nothing has no file. */
+    if (reason != JR_END_EXEC && !output->vectors.size && output->vectors.is_new)
+        file_remove(&output->vectors);
 }
 
 const Backend bbv_backend = {
     .begin = begin,
     .end = end,
-    .resume = file_resume,
+    .resume = streaming_resume,
     .enter = on_enter,
     .exit = on_leave,
     .jump = on_jump,

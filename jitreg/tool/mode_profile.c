@@ -177,7 +177,7 @@ static void on_event(ULong time, const JrFields *fields)
 static void write_cost(UInt id, const JrCallNode *node)
 {
     jr_encode_record(
-        &file_encoder, 0,
+        &recording_encoder, 0,
         &(JrFields){JR_RECORD_COST,
                     9,
                     {contexts.nodes[contexts.paths[id].root].function, contexts_id(id), node->calls,
@@ -208,19 +208,19 @@ static void write_tree(void)
     }
 }
 
-static Bool begin(FilePosition *position)
+static Bool begin(Output *output)
 {
     static const SnapshotSource source = {write_tree, lanes_list_frames};
     running = NULL;
     jr_map_free(&doubtful_jumps, &jr_core_allocator);
-    contexts_begin(position, FOLD_DEPTH);
-    return snapshots_begin(position, &source);
+    contexts_begin(output, FOLD_DEPTH);
+    return snapshots_begin(output, &source);
 }
 
-static void end(FilePosition *position, JrEnd reason, ULong detail)
+static void end(Output *output, JrEnd reason, ULong detail)
 {
-    snapshots_end(position, reason, detail);
-    contexts_end(position);
+    snapshots_end(output, reason, detail);
+    contexts_end(output);
 }
 
 const Backend profile_backend = {

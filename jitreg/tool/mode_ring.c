@@ -233,15 +233,15 @@ static void write_rings(void)
         if (rings.slots[i].value)
             all[set.count++] = (JrRing *)(UWord)rings.slots[i].value;
     }
-    jr_rings_encode(&set, &file_encoder);
+    jr_rings_encode(&set, &recording_encoder);
     if (stops && !recorder.collecting)
-        file_event(stop_time, &(JrFields){.kind = JR_RECORD_STOP});
+        recording_event(stop_time, &(JrFields){.kind = JR_RECORD_STOP});
     VG_(free)(all);
     if (interrupted)
         begin_run(interrupted, interrupted->thread, now);
 }
 
-static Bool begin(FilePosition *position)
+static Bool begin(Output *output)
 {
     static const SnapshotSource source = {write_rings, jr_rings_list_frames};
     for (size_t i = 0; i < rings.capacity; i++)
@@ -250,7 +250,7 @@ static Bool begin(FilePosition *position)
     jr_map_free(&lanes, &jr_core_allocator);
     ended_count = stops = 0;
     running = NULL;
-    return snapshots_begin(position, &source);
+    return snapshots_begin(output, &source);
 }
 
 const Backend ring_backend = {

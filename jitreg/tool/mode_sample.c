@@ -15,6 +15,7 @@
 #include "jitreg/tool/options.h"
 #include "jitreg/tool/quick.h"
 #include "jitreg/tool/resident.h"
+#include "jitreg/tool/streaming.h"
 
 enum {
     FRAMES_MAX = 1024,           /* a deeper stack keeps these innermost ones, under <partial> */
@@ -85,13 +86,13 @@ static void write_sample(const Lane *lane, ULong ticks, ULong time, Addr ip, UIn
             : 0;
     if (node)
         jr_encode_record(
-            &file_encoder, time,
+            &recording_encoder, time,
             &(JrFields){JR_RECORD_SAMPLE,
                         7,
                         {lane->thread, contexts_id(node), ticks * options.sample_interval, flags,
                          file, line, options.sample_memory ? resident_kib() : 0},
                         {NULL}});
-    dropped += node && file_is_full() ? ticks : 0;
+    dropped += node && recording_is_full() ? ticks : 0;
     if (was_running)
         clock_release();
 }
@@ -203,27 +204,27 @@ static void on_event(ULong time, const JrFields *fields)
     if (fields->kind == JR_RECORD_STOP)
         on_run(NULL, time);
     if (fields->kind != JR_RECORD_DROP)
-        file_event(time, fields);
+        recording_event(time, fields);
 }
 
-static Bool begin(FilePosition *position)
+static Bool begin(Output *output)
 {
     running = NULL;
     dropped = written_contexts = 0;
     ticks_taken = next_tick = 0;
     skip_to(clock_now());
-    contexts_begin(position, UINT32_MAX);
-    return file_begin(position);
+    contexts_begin(output, UINT32_MAX);
+    return streaming_begin(output);
 }
 
-static void end(FilePosition *position, JrEnd reason, ULong detail)
+static void end(Output *output, JrEnd reason, ULong detail)
 {
     lanes_settle(clock_now());
     HChar count[24];
     VG_(sprintf)(count, "%llu", dropped);
-    file_info("dropped-samples", count);
-    file_close(position, reason, detail);
-    contexts_end(position);
+    recording_info("dropped-samples", count);
+    streaming_end(output, reason, detail);
+    contexts_end(output);
 }
 
 const Backend sample_backend = {
@@ -231,7 +232,7 @@ const Backend sample_backend = {
     .quick = {[JR_CLOCK_TIME] = &timed, [JR_CLOCK_INSTR] = &counted, [JR_CLOCK_CPU] = &timed},
     .begin = begin,
     .end = end,
-    .resume = file_resume,
+    .resume = streaming_resume,
     .enter = on_enter,
     .exit = on_leave,
     .jump = on_jump,

@@ -9,7 +9,6 @@
 
 #include "jitreg/base/bytes.h"
 #include "jitreg/base/quantity.h"
-#include "jitreg/tool/paths.h"
 #include "jitreg/trace/ring.h"
 
 enum {
@@ -221,7 +220,4 @@ void options_finish(void)
     if (options.sample_interval < (options.clock == JR_CLOCK_INSTR ? 1 : SAMPLE_INTERVAL_LEAST))
         refuse("--sample-interval", sample_interval, "the least is 1us, or one instruction.");
     patterns_finish();
-    options.out_file = paths_resolve_variables(options.out_file);
-    options.bb_out_file = paths_resolve_variables(options.bb_out_file);
-    options.pc_out_file = paths_resolve_variables(options.pc_out_file);
 }

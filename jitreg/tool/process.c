@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The life of the process and of its file: start, fork, exec and exit.
+/* The life of the process and of its output: start, fork, exec and exit.
  *
- * Valgrind does not tell a tool that an exec succeeded. So the file is finished before each one
- * that may, and opened again if the call returns. Under --trace-children=yes the next program goes
- * on with the same file, from the state that an extra option hands it. */
+ * Valgrind does not tell a tool that an exec succeeded. So the recording is ended before each one
+ * that may, and resumed if the call returns. Under --trace-children=yes the next program goes on
+ * with the same open files, from the state that an extra option hands it. */
 #include "jitreg/tool/process.h"
 
 #include "pub_core_vki.h"
@@ -15,9 +15,9 @@
 #include "pub_core_libcprint.h"
 #include "pub_core_libcproc.h"
 #include "pub_core_mallocfree.h"
+#include "pub_core_options.h"
 #include "pub_core_syscall.h"
 #include "pub_tool_clientstate.h"
-#include "pub_tool_options.h"
 #include "pub_tool_xarray.h"
 
 #include "jitreg/core/pub_tool_jit.h"
@@ -25,59 +25,44 @@
 #include "jitreg/tool/clock.h"
 #include "jitreg/tool/functions.h"
 #include "jitreg/tool/options.h"
-#include "jitreg/tool/paths.h"
 #include "jitreg/tool/places.h"
 #include "jitreg/tool/recorder.h"
 #include "jitreg/tool/threads.h"
 
-/* The numbers of the handover, which the file's path follows. */
+/* The ids that a later program must not use again. */
 enum {
-    PID,
-    SIZE,
-    SEQUENCE,
-    TIME,
     FUNCTIONS,
     PATHS,
     THREADS,
     STACKS,
-    IS_CHILD,
-    IDS,
-    SNAPSHOTS,
-    MAP_SIZE,
-    HANDOVER_NUMBERS
+    ID_KINDS
 };
 
 const Backend *backend;
 
-static FilePosition position;
+static Output output;
 static Bool has_file;
 static Bool is_forked;
 static Bool in_exec;
 
-/* Gives the path, or NULL with all numbers 0 unless the handover is from this very process. */
-static const HChar *read_handover(ULong *numbers)
+/* False if what is restored is malformed, or from another process. */
+static Bool hand_over(Handover *handover, UInt *last_ids)
 {
-    const HChar *text = options.handover;
-    for (int i = 0; text && i < HANDOVER_NUMBERS; i++) {
-        HChar *end = NULL;
-        numbers[i] = VG_(strtoull10)(text, &end);
-        text = *end == ',' && (i < FUNCTIONS || i > STACKS || numbers[i] < JR_FUNCTIONS_MAX)
-                   ? end + 1
-                   : NULL;
+    ULong pid = (ULong)VG_(getpid)();
+    if (handover_number(handover, pid) != pid)
+        return False;
+    Bool is_valid = True;
+    for (int i = 0; i < ID_KINDS; i++) {
+        last_ids[i] = (UInt)handover_number(handover, last_ids[i]);
+        is_valid &= last_ids[i] < JR_FUNCTIONS_MAX;
     }
-    if (text && numbers[PID] == (ULong)VG_(getpid)())
-        return text;
-    jr_zero(numbers, HANDOVER_NUMBERS * sizeof *numbers);
-    return NULL;
+    output_hand_over(&output, handover);
+    return is_valid && handover->unread;
 }
 
 static void write_handover(void)
 {
     static XArray *text;
-    const ULong numbers[HANDOVER_NUMBERS] = {
-        (ULong)VG_(getpid)(), position.size,         position.sequence,  position.time,
-        functions_last(),     functions_last_path(), threads_last(),     lanes_last(),
-        position.is_child,    position.ids,          position.snapshots, position.map_size};
     XArray *arguments = VG_(args_for_valgrind);
     Word last = VG_(sizeXA)(arguments) - 1;
     if (last >= 0 && VG_STREQN(sizeof OPTION_HANDOVER, OPTION_HANDOVER "=",
@@ -87,9 +72,9 @@ static void write_handover(void)
         VG_(deleteXA)(text);
     text = VG_(newXA)(VG_(malloc), "jitreg.handover", VG_(free), sizeof(HChar));
     VG_(xaprintf)(text, OPTION_HANDOVER "=");
-    for (int i = 0; i < HANDOVER_NUMBERS; i++)
-        VG_(xaprintf)(text, "%llu,", numbers[i]);
-    VG_(addBytesToXA)(text, position.path, (Word)VG_(strlen)(position.path) + 1);
+    hand_over(&(Handover){.saved = text},
+              (UInt[]){functions_last(), functions_last_path(), threads_last(), lanes_last()});
+    VG_(addBytesToXA)(text, "", 1);
     const HChar *argument = VG_(indexXA)(text, 0);
     VG_(addToXA)(arguments, &argument);
 }
@@ -106,47 +91,52 @@ static void hand_over_directory(void)
     VG_(addToXA)(VG_(args_for_valgrind), &argument);
 }
 
-static FilePosition new_position(Bool is_child)
-{
-    return (FilePosition){paths_choose("--jitreg-out-file", options.out_file, is_child),
-                          .is_child = is_child};
-}
-
 static void on_fork_child(ThreadId tid)
 {
     Bool collecting = recorder.collecting;
     is_forked = True;
-    file_disown();
+    output_claim_for_child(&output);
     threads_after_fork(tid);
     clock_set(0);
-    position = new_position(True);
-    has_file = backend->begin(&position);
+    has_file = backend->begin(&output);
     recorder_begin(collecting && has_file);
+}
+
+static void claim_output(UInt *last_ids)
+{
+    output_start();
+    if (!options.handover) {
+        output_claim(&output);
+    } else if (hand_over(&(Handover){.unread = options.handover}, last_ids)) {
+        output_reclaim(&output);
+    } else {
+        jr_zero(last_ids, ID_KINDS * sizeof *last_ids);
+        output_claim_for_child(&output);
+    }
+}
+
+static const HChar *what_is_missing(void)
+{
+    return recorder.shadow.was_too_deep          ? "the calls that nested too deeply"
+           : recorder.shadow.had_too_many_fibres ? "the frames of the oldest suspended fibres"
+                                                 : NULL;
 }
 
 void process_start(void)
 {
-    ULong numbers[HANDOVER_NUMBERS];
-    const HChar *path = read_handover(numbers);
-    position = (FilePosition){path,
-                              numbers[SIZE],
-                              (UInt)numbers[SEQUENCE],
-                              numbers[TIME],
-                              numbers[IS_CHILD] != 0,
-                              numbers[IDS],
-                              numbers[SNAPSHOTS],
-                              numbers[MAP_SIZE]};
-    position = path ? position : new_position(options.handover != NULL);
+    UInt last_ids[ID_KINDS] = {0};
+    claim_output(last_ids);
     const Backend *const backends[] = {&trace_backend, &ring_backend, &profile_backend,
                                        &sample_backend, &bbv_backend};
     backend = backends[options.mode];
-    clock_set(numbers[TIME]);
-    functions_start((UInt)numbers[FUNCTIONS], (UInt)numbers[PATHS]);
-    threads_start((UInt)numbers[THREADS]);
-    lanes_start((UInt)numbers[STACKS]);
+    recording_ask_what_is_missing(what_is_missing);
+    clock_set(output.recording.position.time);
+    functions_start(last_ids[FUNCTIONS], last_ids[PATHS]);
+    threads_start(last_ids[THREADS]);
+    lanes_start(last_ids[STACKS]);
     recorder_start();
     places_start();
-    has_file = backend->begin(&position);
+    has_file = backend->begin(&output);
     /* Only the first program may be refused: a later one is the guest's own doing. */
     if (!has_file && !options.handover) {
         VG_(umsg)("The program was not started. See --help for the options that name files.\n");
@@ -157,12 +147,12 @@ void process_start(void)
     VG_(atfork)(NULL, NULL, on_fork_child);
 }
 
-static void end_file(JrEnd reason, ULong detail)
+static void end_recording(JrEnd reason, ULong detail)
 {
     VG_(jit_poll)();
     recorder_flush();
     if (has_file)
-        backend->end(&position, reason, detail);
+        backend->end(&output, reason, detail);
 }
 
 void process_finish(Int exit_code)
@@ -171,7 +161,7 @@ void process_finish(Int exit_code)
     ULong detail = 0;
     JrEnd reason = threads_ending(&detail);
     clock_hold();
-    end_file(reason, detail);
+    end_recording(reason, detail);
     if (recorder.shadow.was_too_deep)
         VG_(umsg)("Warning: calls deeper than %'d frames were left out.\n", JR_SHADOW_DEPTH_MAX);
     if (recorder.shadow.had_too_many_fibres)
@@ -180,7 +170,7 @@ void process_finish(Int exit_code)
     if (!is_forked)
         patterns_warn_of_unmatched();
     if (has_file)
-        file_announce(&position, backend->product);
+        recording_announce(&output.recording, backend->product);
 }
 
 /* A search along the PATH tries many names that do not exist. */
@@ -195,27 +185,43 @@ static Bool may_exec(UInt number, const UWord *args)
                 VG_(do_syscall3)(__NR_faccessat, (UWord)VKI_AT_FDCWD, args[0], MAY_EXECUTE)));
 }
 
+/* Only a program under the tool may inherit the files. Where that is in doubt it does not, and
+ * opens them again by name. */
+static Bool is_sure_to_be_traced(UInt number, const UWord *args)
+{
+    if (!VG_(clo_trace_children_skip) &&!VG_(clo_trace_children_skip_by_arg))
+        return VG_(clo_trace_children);
+    UWord first = 0;
+    return number == __NR_execve && jr_core_read_guest(&first, args[1], sizeof first) &&
+           VG_(should_we_trace_this_child)((const HChar *)args[0],
+                                           first ? (const HChar **)args[1] : NULL);
+}
+
 void process_before_syscall(ThreadId tid, UInt number, UWord *args, UInt count)
 {
     (void)count;
     /* Valgrind reads an object's debug information within these calls. */
     Bool loads = number == __NR_mprotect || (number == __NR_mmap && !(args[3] & VKI_MAP_ANONYMOUS));
     in_exec = may_exec(number, args);
+    clock_before_syscall(number, args);
     threads_before_syscall(tid, number, loads || in_exec);
     if (!in_exec)
         return;
     recorder_pause(clock_now(), JR_PAUSE_SYSCALL, number);
-    end_file(JR_END_EXEC, 0);
+    end_recording(JR_END_EXEC, 0);
+    output_keep_across_exec(&output, is_sure_to_be_traced(number, args));
     write_handover();
     if (has_file)
-        file_announce(&position, backend->product);
+        recording_announce(&output.recording, backend->product);
 }
 
 void process_after_syscall(ThreadId tid, UInt number, UWord *args, UInt count, SysRes result)
 {
     (void)args, (void)count, (void)result;
+    if (in_exec)
+        output_keep_across_exec(&output, False);
     if (in_exec && has_file)
-        backend->resume(&position);
+        backend->resume(&output);
     in_exec = False;
     threads_after_syscall(tid, number);
 }

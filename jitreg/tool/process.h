@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The life of the process and of its file: start, fork, exec and exit. */
+/* The life of the process and of its output: start, fork, exec and exit. */
 #ifndef JITREG_TOOL_PROCESS_H
 #define JITREG_TOOL_PROCESS_H
 
 #include "pub_tool_basics.h"
 
-/* Starts the other modules. Ends the run if the file cannot be written. */
+/* Starts the other modules. Ends the run if the output cannot be written. */
 void process_start(void);
 void process_finish(Int exit_code);
 

@@ -1,18 +1,15 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The files of a mode that keeps its data in memory. */
+/* The recordings of a mode that keeps its data in memory. */
 #include "jitreg/tool/snapshots.h"
 
-#include "pub_tool_vki.h"
-
 #include "pub_tool_libcbase.h"
-#include "pub_tool_libcfile.h"
-#include "pub_tool_libcprint.h"
 #include "pub_tool_mallocfree.h"
 
 #include "jitreg/core/pub_tool_jit.h"
 #include "jitreg/tool/clock.h"
 #include "jitreg/tool/functions.h"
 #include "jitreg/tool/recorder.h"
+#include "jitreg/tool/thread_names.h"
 
 /* So many of the latest snapshots get the names that arrive after them. */
 enum {
@@ -20,59 +17,72 @@ enum {
 };
 
 typedef struct {
-    FilePosition position;
+    Recording recording;
     ULong late_names;
 } Taken;
 
 static const SnapshotSource *source;
-static FilePosition *own;
-static FilePosition at_start;
+static Output *own;
+static Bool is_first_program;
+static RecordingPosition before_ending;
+static ULong ids_at_start;
 static Taken taken[REMEMBERED];
 
 static void forget(Taken *snapshot)
 {
-    if (snapshot->position.path)
-        VG_(free)((void *)(UWord)snapshot->position.path);
+    file_release(&snapshot->recording.file);
     *snapshot = (Taken){0};
 }
 
-Bool snapshots_begin(FilePosition *position, const SnapshotSource *given)
+Bool snapshots_begin(Output *output, const SnapshotSource *given)
 {
     source = given;
-    own = position;
-    at_start = *position;
+    own = output;
+    is_first_program = !output->recording.position.sequence;
+    ids_at_start = output->ids;
     for (size_t i = 0; i < REMEMBERED; i++)
         forget(&taken[i]);
-    return position->size || file_can_write(position->path);
+    Bool has_begun = recording_begin(&output->recording, source->list_frames, False);
+    recording_suspend();
+    return has_begun;
 }
 
-static Bool write_file(FilePosition *position, const HChar *label, JrEnd reason, ULong detail)
+static void write_contents(JrEnd reason, ULong detail)
 {
-    bool was_running = clock_hold();
-    Bool opened = file_open(position, True, source->list_frames);
-    if (opened) {
-        if (label[0])
-            file_info("label", label);
-        source->write();
-        file_close(position, reason, detail);
-    }
-    if (was_running)
-        clock_release();
-    return opened;
+    thread_names_write_all();
+    functions_write_all();
+    source->write();
+    recording_end(reason, detail);
+}
+
+static Bool write_snapshot(Recording *recording, const HChar *label)
+{
+    Int error = output_claim_numbered(own, &own->recording.file, own->snapshots, &recording->file);
+    if (!file_succeeded(&recording->file, error) ||
+        !recording_begin(recording, source->list_frames, False))
+        return False;
+    if (label[0])
+        recording_info("label", label);
+    write_contents(JR_END_SNAPSHOT, own->snapshots);
+    return recording->position.chunks.state == CHUNKS_WHOLE;
 }
 
 Bool snapshots_take(const HChar *given_label)
 {
+    if (!own || !own->recording.file.is_open)
+        return False;
     HChar *label = VG_(strdup)("jitreg.label", given_label);
     VG_(jit_poll)();
     recorder_flush();
-    HChar *path = VG_(malloc)("jitreg.path", VG_(strlen)(own->path) + 24);
-    VG_(sprintf)(path, "%s.%llu", own->path, ++own->snapshots);
-    Taken *snapshot = &taken[own->snapshots % REMEMBERED];
+    Taken *snapshot = &taken[++own->snapshots % REMEMBERED];
     forget(snapshot);
-    *snapshot = (Taken){{.path = path}, functions_late_names()};
-    Bool written = write_file(&snapshot->position, label, JR_END_SNAPSHOT, own->snapshots);
-    file_announce(&snapshot->position, "a snapshot");
+    snapshot->late_names = functions_late_names();
+    bool was_running = clock_hold();
+    Bool written = write_snapshot(&snapshot->recording, label);
+    file_close(&snapshot->recording.file);
+    if (was_running)
+        clock_release();
+    recording_announce(&snapshot->recording, "a snapshot");
     VG_(free)(label);
     return written;
 }
@@ -80,28 +90,51 @@ Bool snapshots_take(const HChar *given_label)
 /* The user may have removed or changed the file meanwhile. */
 static void add_late_names(Taken *snapshot)
 {
-    struct vg_stat status;
-    if (!snapshot->position.size || snapshot->late_names == functions_late_names() ||
-        sr_isError(VG_(stat)(snapshot->position.path, &status)) ||
-        (ULong)status.size != snapshot->position.size)
+    Recording *recording = &snapshot->recording;
+    if (!recording->position.chunks.end || snapshot->late_names == functions_late_names() ||
+        file_reopen(&recording->file))
         return;
     snapshot->late_names = functions_late_names();
-    if (file_open(&snapshot->position, False, source->list_frames)) {
-        functions_write_all();
-        file_set_aside(&snapshot->position);
-    }
+    recording_resume(recording, source->list_frames, False);
+    functions_write_all();
+    recording_suspend();
+    file_close(&recording->file);
 }
 
-void snapshots_end(FilePosition *position, JrEnd reason, ULong detail)
+/* A file that was removed or emptied while it held so little can be made again. After an exec its
+ * chunks keep their numbers, which shows that the earlier programs' are lost. */
+static Bool begin_again(Output *output)
+{
+    Recording *recording = &output->recording;
+    HChar *path = VG_(strdup)("jitreg.path", recording->file.path);
+    file_release(&recording->file);
+    recording->position.chunks = (Chunks){0};
+    recording->position.sequence = is_first_program ? 0 : recording->position.sequence;
+    before_ending = recording->position;
+    return file_succeeded(&recording->file,
+                          file_claim_unused(&recording->file, path, output->run_start)) &&
+           recording_begin(recording, source->list_frames, False);
+}
+
+void snapshots_end(Output *output, JrEnd reason, ULong detail)
 {
     for (size_t i = 0; i < REMEMBERED; i++)
         add_late_names(&taken[i]);
-    write_file(position, "", reason, detail);
+    before_ending = output->recording.position;
+    if (output->recording.file.is_open && !file_check(&output->recording.file))
+        recording_resume(&output->recording, source->list_frames, False);
+    else if (!begin_again(output))
+        return;
+    write_contents(reason, detail);
 }
 
 /* The mode still holds all that it wrote, so the next ending takes its place. */
-void snapshots_resume(FilePosition *position)
+void snapshots_resume(Output *output)
 {
-    at_start.snapshots = position->snapshots;
-    *position = at_start;
+    recording_rewind(&output->recording, before_ending);
+    output->ids = ids_at_start;
+    if (!before_ending.chunks.end && output->recording.file.is_open) {
+        recording_begin(&output->recording, source->list_frames, False);
+        recording_suspend();
+    }
 }

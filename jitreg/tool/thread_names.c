@@ -8,8 +8,8 @@
 #include "pub_core_libcproc.h"
 
 #include "jitreg/core/glue.h"
-#include "jitreg/tool/file.h"
 #include "jitreg/tool/functions.h"
+#include "jitreg/tool/output/recording.h"
 
 enum {
     NAME_SIZE = 16,
@@ -33,10 +33,10 @@ void thread_names_start(void)
 
 static void write_name(const ThreadName *known)
 {
-    file_note(&(JrFields){JR_RECORD_THREAD,
-                          2,
-                          {known->thread, (uint64_t)known->kernel_id},
-                          {functions_escape(known->name)}});
+    recording_note(&(JrFields){JR_RECORD_THREAD,
+                               2,
+                               {known->thread, (uint64_t)known->kernel_id},
+                               {functions_escape(known->name)}});
 }
 
 /* The kernel also knows the names that other threads gave it. */

@@ -3,7 +3,8 @@
 #ifndef JITREG_TOOL_VECTORS_H
 #define JITREG_TOOL_VECTORS_H
 
-#include "jitreg/tool/text_file.h"
+#include "jitreg/tool/output/output.h"
+#include "jitreg/tool/output/text.h"
 
 typedef struct {
     UInt thread;
@@ -11,11 +12,12 @@ typedef struct {
     SizeT capacity;
     Long left; /* of the interval */
     ULong intervals;
-    TextFile file;
+    const Output *output;
+    Text text;
 } Vectors;
 
-/* Thread 1 writes to `path`, and thread N to `path`.N. */
-Vectors *vectors_new(UInt thread, const HChar *path);
+/* Thread 1 writes to the output's own file of vectors, and thread N to one that adds .N. */
+Vectors *vectors_new(UInt thread, Output *output);
 void vectors_free(Vectors *vectors);
 
 /* Makes room for all blocks so far. */
@@ -26,7 +28,10 @@ void vectors_end_interval(Vectors *vectors, UInt block);
 
 ULong vectors_total(const Vectors *vectors);
 
+/* Writes the count so far, as a comment. */
+void vectors_write_snapshot(Vectors *vectors, const HChar *label);
+
 /* Writes the unfinished interval and the totals. If the thread goes on, they are overwritten. */
-void vectors_write_ending(const Vectors *vectors);
+void vectors_write_ending(Vectors *vectors);
 
 #endif

@@ -4,6 +4,7 @@
 
 #include "jitreg/base/text.h"
 #include "jitreg/base/varint.h"
+#include "jitreg/trace/decoder.h"
 
 enum {
     OPERATION_MAX = 1 + 3 * JR_VARINT_MAX,
@@ -11,6 +12,8 @@ enum {
     SWITCH_MAX = 3 * OPERATION_MAX + JR_KEY_FRAMES_MAX * FUNCTION_ID_MAX, /* with its KEY */
     END_MAX = OPERATION_MAX,
 };
+
+_Static_assert(JR_CHUNK_LEAST == sizeof(JrChunkHeader) + END_MAX + 1, "a header, END and a zero");
 
 /* Keeps the compiler from moving stores across it. */
 static void order_stores(void)
@@ -124,6 +127,22 @@ static void put_record(JrEncoder *encoder, const JrFields *fields, size_t size)
     commit(encoder, JR_OP_RECORD, to);
 }
 
+size_t jr_chunk_end(uint8_t *chunk, size_t size, size_t most, JrEnd reason, uint64_t detail)
+{
+    JrChunkHeader *header = (JrChunkHeader *)(void *)chunk;
+    JrCursor operations = jr_cursor(header + 1, size - sizeof *header);
+    JrOperation operation;
+    size_t kept = 0;
+    while (jr_decode_operation(&operations, &operation) &&
+           operations.offset <= most - JR_CHUNK_LEAST)
+        kept = operations.offset;
+    JrEncoder encoder = {.next = chunk + sizeof *header + kept, .chunk = header};
+    jr_zero(encoder.next, END_MAX + 1);
+    JrFields end = {JR_RECORD_END, 2, {reason, detail}, {NULL}};
+    put_record(&encoder, &end, fields_size(&end));
+    return (size_t)(encoder.next - chunk);
+}
+
 static JrRoom hand_over(JrEncoder *encoder, size_t needed)
 {
     const uint8_t *chunk = (const uint8_t *)encoder->chunk;
@@ -151,12 +170,11 @@ static void start_chunk(JrEncoder *encoder, const JrRoom *room)
 
 static void next_chunk(JrEncoder *encoder, size_t size)
 {
-    const size_t least = sizeof(JrChunkHeader) + END_MAX + 1;
-    size_t needed = least + size + (encoder->track ? SWITCH_MAX : 0);
+    size_t needed = JR_CHUNK_LEAST + size + (encoder->track ? SWITCH_MAX : 0);
     JrTrack *track = encoder->track;
     encoder->track = NULL;
     JrRoom room = hand_over(encoder, needed);
-    if (!room.bytes || room.size < least)
+    if (!room.bytes || room.size < JR_CHUNK_LEAST)
         return;
     start_chunk(encoder, &room);
     if (!encoder->notes_only && (room.notes_only || room.size < needed)) {

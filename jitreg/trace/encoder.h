@@ -9,6 +9,11 @@
 #include "jitreg/base/bytes.h"
 #include "jitreg/trace/format.h"
 
+/* The least room in which a chunk can end the recording. */
+enum {
+    JR_CHUNK_LEAST = 56
+};
+
 /* Where the next chunk goes. */
 typedef struct {
     uint8_t *bytes; /* aligned to 8; NULL when nothing more can be written */
@@ -65,6 +70,11 @@ void jr_file_header_seal(JrFileHeader *header);
 
 /* Seals a chunk that `exchange` was given. Do it on a copy if the original must stay readable. */
 void jr_chunk_seal(uint8_t *chunk, size_t size);
+
+/* For a chunk of `size` bytes that could not be written: keeps as many of its operations as fit in
+ * `most` bytes together with an END record, adds that, and gives the new size. The chunk must be
+ * aligned, with room for `most`, which is at least JR_CHUNK_LEAST. It has to be sealed again. */
+size_t jr_chunk_end(uint8_t *chunk, size_t size, size_t most, JrEnd reason, uint64_t detail);
 
 /* A new file starts at sequence 0 and time 0. */
 void jr_encoder_open(JrEncoder *encoder, const JrEncoderHooks *hooks, uint32_t sequence,

@@ -161,8 +161,26 @@ typedef enum {
     JR_END_EXEC,     /* withdrawn by any later event, as the call may fail */
     JR_END_SNAPSHOT, /* detail: its number */
     JR_END_LIMIT,    /* the size limit stopped the recording */
-    JR_END_ERROR,    /* a write failed; detail: errno */
+    JR_END_ERROR,    /* a write failed; detail: errno, or a JrError */
 } JrEnd;
+
+/* Causes of JR_END_ERROR that have no errno. */
+typedef enum {
+    JR_ERROR_IN_USE = 1000,
+    JR_ERROR_TRUNCATED,
+    JR_ERROR_REMOVED,
+    JR_ERROR_CHANGED,
+} JrError;
+
+/* NULL unless `error` is a JrError. */
+static inline const char *jr_error_text(uint64_t error)
+{
+    static const char *const texts[] = {
+        "Another recording is writing to it", "Something has truncated the file",
+        "Something has removed the file", "Something has changed the file"};
+    uint64_t index = error - JR_ERROR_IN_USE;
+    return index < sizeof texts / sizeof *texts ? texts[index] : NULL;
+}
 
 /* The checksum of both headers. */
 uint32_t jr_trace_checksum(const void *bytes, size_t size);

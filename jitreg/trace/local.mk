@@ -1,9 +1,10 @@
 ## SPDX-License-Identifier: GPL-2.0-or-later
-## Pure: all is built for the host; the tool leaves out the decoder.
+## Pure: all is built for the host; the tool leaves out what only reading needs.
 
 ## Used by both sides.
 trace_sources =
 trace_sources += jitreg/trace/checksum.c
+trace_sources += jitreg/trace/decoder.c
 
 trace_encoder_sources =
 trace_encoder_sources += jitreg/trace/encoder.c
@@ -11,7 +12,6 @@ trace_encoder_sources += jitreg/trace/ring.c
 trace_encoder_sources += jitreg/trace/ring_snapshot.c
 
 trace_decoder_sources =
-trace_decoder_sources += jitreg/trace/decoder.c
 trace_decoder_sources += jitreg/trace/functions.c
 trace_decoder_sources += jitreg/trace/player.c
 trace_decoder_sources += jitreg/trace/scanner.c

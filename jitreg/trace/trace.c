@@ -72,6 +72,9 @@ static void read_note(JrTrace *trace, uint64_t kind, JrCursor *fields)
         put(trace, &trace->thread_names, key, read_text(trace, fields));
         break;
     case JR_RECORD_END:
+        /* What a limit or a failure has lost stays lost, however the process ends. */
+        if (jr_trace_has_stopped(trace))
+            break;
         trace->has_end = true;
         trace->end_reason = key;
         trace->end_detail = jr_decode_number(fields);

@@ -51,10 +51,17 @@ uint32_t jr_trace_function(JrTrace *trace, uint64_t id);
 const char *jr_trace_info(const JrTrace *trace, const char *key);
 const char *jr_trace_thread_name(const JrTrace *trace, uint64_t thread);
 
+/* Whether the recording stopped before the program did, at a limit or a failure. */
+static inline bool jr_trace_has_stopped(const JrTrace *trace)
+{
+    return trace->has_end && trace->end_reason > JR_END_SNAPSHOT;
+}
+
 /* As docs/format.md defines it. Known once the trace has been played. */
 static inline bool jr_trace_is_complete(const JrTrace *trace)
 {
-    return trace->has_end && trace->end_reason <= JR_END_SNAPSHOT && !trace->damage.found;
+    return trace->has_end && !jr_trace_has_stopped(trace) && !trace->damage.found &&
+           !*jr_trace_info(trace, "missing");
 }
 
 /* Whether the mode records single calls, as opposed to sums. */

@@ -80,7 +80,6 @@ def test_waiting_and_lately_ended_threads_are_kept():
     assert kept == list(range(102 - 16, 103))
 
 
-def test_nothing_is_written_before_a_snapshot():
-    with pytest.raises(pytest.fail.Exception, match="No such file"):
-        ring("endings.c", "is_killed", 100000, status=-signal.SIGKILL)
-    assert not os.path.exists("trace")
+def test_no_event_is_written_before_a_snapshot():
+    trace = ring("endings.c", "is_killed", 100000, status=-signal.SIGKILL)
+    assert not trace.functions and not trace.report["complete"]

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* From an option's pattern to this process's path. */
-#include "jitreg/tool/paths.h"
+/* From an option's pattern to a path. */
+#include "jitreg/tool/output/path.h"
 
 #include "pub_tool_vki.h"
 
@@ -13,7 +13,6 @@
 #include "pub_tool_xarray.h"
 
 #include "jitreg/base/bytes.h"
-#include "jitreg/tool/options.h"
 
 static void add_literal(XArray *pattern, const HChar *literal)
 {
@@ -21,7 +20,7 @@ static void add_literal(XArray *pattern, const HChar *literal)
         VG_(addBytesToXA)(pattern, *c == '%' ? "%%" : c, *c == '%' ? 2 : 1);
 }
 
-const HChar *paths_resolve_variables(const HChar *pattern)
+HChar *path_resolve_variables(const HChar *pattern, Bool may_be_unset)
 {
     XArray *text = VG_(newXA)(VG_(malloc), "jitreg.path", VG_(free), sizeof(HChar));
     for (const HChar *c = pattern; *c; c++) {
@@ -30,7 +29,7 @@ const HChar *paths_resolve_variables(const HChar *pattern)
         if (end && (SizeT)(end - c) < sizeof name)
             jr_copy(name, c + 3, (SizeT)(end - c - 3));
         const HChar *value = name[0] ? VG_(getenv)(name) : NULL;
-        if (value || (name[0] && options.handover)) {
+        if (value || (name[0] && may_be_unset)) {
             add_literal(text, value ? value : "");
             c = end;
         } else if (VG_STREQN(2, c, "%%")) {
@@ -43,29 +42,24 @@ const HChar *paths_resolve_variables(const HChar *pattern)
     return VG_(indexXA)(text, 0);
 }
 
-static HChar *expand(const HChar *option, const HChar *pattern)
+HChar *path_expand(const HChar *option, const HChar *pattern, const HChar *directory)
 {
-    if (!options.directory || pattern[0] == '/' || pattern[0] == '~')
+    if (!directory || pattern[0] == '/' || pattern[0] == '~')
         return VG_(expand_file_name)(option, pattern);
     XArray *text = VG_(newXA)(VG_(malloc), "jitreg.path", VG_(free), sizeof(HChar));
-    add_literal(text, options.directory);
+    add_literal(text, directory);
     VG_(xaprintf)(text, "/%s%c", pattern, 0);
     HChar *path = VG_(expand_file_name)(option, VG_(indexXA)(text, 0));
     VG_(deleteXA)(text);
     return path;
 }
 
-const HChar *paths_choose(const HChar *option, const HChar *pattern, Bool is_child)
+HChar *path_with_number(const HChar *path, ULong number)
 {
-    HChar *path = expand(option, pattern);
     struct vg_stat status;
-    if (!is_child || VG_(strstr)(pattern, "%p"))
-        return path;
-    /* Chunks from two processes must not meet in one pipe, but /dev/null may be shared. */
     if (!sr_isError(VG_(stat)(path, &status)) && VKI_S_ISCHR(status.mode))
-        return path;
-    HChar *own = VG_(malloc)("jitreg.path", VG_(strlen)(path) + 16);
-    VG_(sprintf)(own, "%s.%d", path, VG_(getpid)());
-    VG_(free)(path);
-    return own;
+        return VG_(strdup)("jitreg.path", path);
+    HChar *numbered = VG_(malloc)("jitreg.path", VG_(strlen)(path) + 24);
+    VG_(sprintf)(numbered, "%s.%llu", path, number);
+    return numbered;
 }
