@@ -9,7 +9,7 @@
 
 typedef struct {
     BB *bb;
-    bool ran_unnamed;
+    bool ran_unnamed;  /* or under the name of its whole code buffer */
     fn_node *first_fn; /* as Callgrind named it */
     HChar *first_name;
     fn_node *late_fn; /* NULL until a late name has come */
@@ -33,7 +33,8 @@ void CLG_(jit_first_run)(BB *bb)
     fn_node *fn = CLG_(get_fn_node)(bb);
     if (bb->obj->size != 0 || fn->skip)
         return;
-    bool unnamed = VG_STREQN(2, fn->name, "0x") && VG_(jit_await_name)(bb_addr(bb));
+    bool unnamed = (VG_STREQN(2, fn->name, "0x") || VG_(jit_is_in_buffer)(bb_addr(bb))) &&
+                   VG_(jit_await_name)(bb_addr(bb));
     if ((unnamed || VG_(jit_identity)(bb->made_in, bb_addr(bb))) &&
         JR_RESERVE(&jr_core_allocator, jit_blocks, jit_block_capacity, jit_block_count + 1))
         jit_blocks[jit_block_count++] = (JitBlock){bb, unnamed, fn, fn->name, NULL};
@@ -69,7 +70,7 @@ static fn_node *jit_find_late_fn(const JitBlock *block)
 static void jit_rename_callers(void)
 {
     for (JitBlock *block = jit_blocks; block < jit_blocks + jit_block_count; block++) {
-        if (block->ran_unnamed && !block->late_fn)
+        if (block->ran_unnamed)
             block->late_fn = jit_find_late_fn(block);
         if (block->late_fn)
             block->first_fn->name = block->late_fn->name;

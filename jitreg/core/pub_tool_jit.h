@@ -39,11 +39,14 @@ Bool VG_(jit_is_over_elf)(void);
 /* Shrinks a range around `a`, which is in no live entry, until none of it is. */
 void VG_(jit_narrow_to_unregistered)(Addr a, Addr *start, Addr *end);
 
+/* Whether the live entry at `a` names a whole code buffer, so that a finer name may come late. */
+Bool VG_(jit_is_in_buffer)(Addr a);
+
 typedef enum {
     JitAdded,   /* [start, end) now has this name */
     JitMoved,   /* the same, for an entry that used to start at `from` */
     JitRetired, /* [start, end), all or part of an entry, no longer has this name */
-    JitUnmapped /* code here was unmapped, named or not: no late name reaches back past this */
+    JitUnmapped /* code here was unmapped, named or not. See `is_gone` */
 } JitChangeKind;
 
 typedef struct {
@@ -52,12 +55,16 @@ typedef struct {
     Addr from;         /* JitMoved only */
     const HChar *name; /* as in JitSymbol; NULL for JitUnmapped */
     JitSource source;
-    Bool late; /* JitAdded: also names what ran here unnamed since the last retirement */
+    /* JitAdded: also names what ran here with no name of its own since the last retirement.
+     * JitRetired: no such retirement, as the code stays and a finer name for it follows. */
+    Bool late;
+    /* JitAdded: the name is for the code that was last unmapped here, and is retired at once. */
+    Bool is_gone;
 } JitChange;
 
 /* Sets the one listener. It is called where translations may be discarded, and the core
- * discards those of the range. Whatever an addition, move or unmapping displaces, the old place
- * of a moved entry included, is reported first as JitRetired. */
+ * discards those of the range. Whatever an addition or move displaces, the old place of a moved
+ * entry included, is reported first as JitRetired; what an unmapping displaces, afterwards. */
 void VG_(jit_listen)(void (*listener)(const JitChange *change));
 
 /* Copies the guest's string at `a`, cut and escaped as names are. The copy is valid until the next
@@ -99,9 +106,9 @@ void VG_(jit_keep_names)(const Addr *ips, UInt n_ips);
 Bool VG_(jit_get_position)(DiEpoch ep, Addr kept, Addr a, const HChar **filename,
                            const HChar **dirname, UInt *lineno);
 
-/* For tools that name code as they translate it: non-zero if `a` has no name but may get a late
- * one, which a lookup in today's epoch will then give. The number is the same until the code is
- * gone. */
+/* For tools that name code as they translate it: non-zero if `a` has no name of its own but may
+ * get a late one, which a lookup in today's epoch will then give. The number is the same until the
+ * code is gone. */
 UWord VG_(jit_await_name)(Addr a);
 
 /* Given a context just made from addresses whose names were kept in `ep`, one with those names. */

@@ -74,6 +74,36 @@ void jr_history_close(JrHistory *history, uint64_t start, uint64_t end, JitEntry
     }
 }
 
+void jr_history_note_gone(JrHistory *history, uint64_t start, uint64_t end)
+{
+    const JrAllocator *allocator = history->pool->allocator;
+    JrTable *gone = &history->gone;
+    const JrSlot *slot;
+    JrPlace place = jr_table_seek(gone, start, 0);
+    while ((slot = jr_table_at(gone, place)) && slot->start < end)
+        place = jr_table_remove(gone, allocator, place);
+    for (place = jr_table_seek(&history->open, start, 0);
+         (slot = jr_table_at(&history->open, place)) && slot->start < end &&
+         jr_table_reserve(gone, allocator);
+         place = jr_table_next(&history->open, place))
+        jr_table_insert(gone, jr_table_seek(gone, slot->start, 0), *slot);
+}
+
+void jr_history_name_gone(JrHistory *history, JitEntry *entry)
+{
+    JrPlace place = jr_table_seek(&history->gone, entry->start, 0);
+    for (const JrSlot *slot;
+         (slot = jr_table_at(&history->gone, place)) && slot->start < entry->end;
+         place = jr_table_next(&history->gone, place)) {
+        JrWatch *watch = slot->item;
+        if (watch->entry && !watch->named_after && !jr_history_is_buffer(watch->entry))
+            continue;
+        entry->remembered = watch->named_after = true;
+        watch->entry = entry;
+        watch->offset = slot->start - entry->start;
+    }
+}
+
 const JrWatch *jr_history_find(const JrHistory *history, uint32_t epoch, uint64_t address)
 {
     const JrSlot *slot = jr_table_at(&history->all, jr_table_seek(&history->all, address, epoch));
@@ -84,4 +114,5 @@ void jr_history_free(JrHistory *history)
 {
     jr_table_free(&history->open, history->pool->allocator);
     jr_table_free(&history->all, history->pool->allocator);
+    jr_table_free(&history->gone, history->pool->allocator);
 }

@@ -38,7 +38,7 @@ typedef struct {
     uint64_t start;
     uint64_t end;
     uint64_t from; /* the old start of a moved entry */
-    bool late;
+    bool late;     /* of a retirement: the code stays, and a finer name for it follows */
 } JrChange;
 
 typedef enum {
@@ -75,7 +75,7 @@ typedef struct {
     uint64_t end;
     JrSource source;
     uint32_t owner;
-    bool late; /* also names these addresses in stacks captured while they had no name */
+    bool late; /* also names these addresses in stacks taken while they had none of their own */
 } JrRegistration;
 
 /* The registry must then stay at its address, and `allocator` must outlive it. */

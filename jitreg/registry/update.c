@@ -53,8 +53,10 @@ static bool update_prepare(JrRegistry *registry, JrPlace place, uint64_t start, 
     return jr_table_reserve(live, registry->pool.allocator);
 }
 
-/* Takes [start, end) out of the piece at `place`, and gives the place of whatever follows it. */
-static JrPlace update_cut(JrRegistry *registry, JrPlace place, uint64_t start, uint64_t end)
+/* Takes [start, end) out of the piece at `place`, and gives the place of whatever follows it.
+ * `late`: whether that is done for a late name. */
+static JrPlace update_cut(JrRegistry *registry, JrPlace place, uint64_t start, uint64_t end,
+                          bool late)
 {
     JrTable *live = &registry->live;
     JrSlot piece = *jr_table_at(live, place);
@@ -83,18 +85,22 @@ static JrPlace update_cut(JrRegistry *registry, JrPlace place, uint64_t start, u
                        .entry = entry,
                        .start = keeps_head ? start : piece.start,
                        .end = keeps_tail ? end : piece.end};
-    jr_history_close(&registry->history, change.start, change.end, entry);
+    change.late = late && jr_history_is_buffer(entry) && entry->start <= start &&
+                  end <= entry->end && end - start < entry->end - entry->start;
+    if (!change.late)
+        jr_history_close(&registry->history, change.start, change.end, entry);
     update_announce(registry, change);
     return place;
 }
 
 /* Gives the place of the hole that it leaves. Needs an update_prepare. */
-static JrPlace update_clear(JrRegistry *registry, JrPlace place, uint64_t start, uint64_t end)
+static JrPlace update_clear(JrRegistry *registry, JrPlace place, uint64_t start, uint64_t end,
+                            bool late)
 {
     for (const JrSlot *piece;
          (piece = jr_table_at(&registry->live, place)) && piece->start < end;) {
         JitEntry *entry = piece->item;
-        place = update_cut(registry, place, start, end);
+        place = update_cut(registry, place, start, end, late);
         if (entry->pieces == 0)
             update_dispose(registry, entry);
     }
@@ -125,13 +131,13 @@ static void update_lift(JrRegistry *registry, JitEntry *entry)
 {
     for (uint64_t low = entry->start, high = entry->end; entry->pieces > 0;)
         update_cut(registry, update_find_piece(&registry->live, entry, &low, &high), entry->start,
-                   entry->end);
+                   entry->end, false);
 }
 
 /* Gives an entry that has no pieces its whole range. Needs an update_prepare. */
 static void update_install(JrRegistry *registry, JrPlace place, JitEntry *entry, JrChange change)
 {
-    place = update_clear(registry, place, entry->start, entry->end);
+    place = update_clear(registry, place, entry->start, entry->end, change.late);
     if (!change.late)
         jr_history_close(&registry->history, entry->start, entry->end, NULL);
     jr_table_insert(&registry->live, place, (JrSlot){entry->start, entry->end, entry});
@@ -228,7 +234,7 @@ JrRegistryStatus jr_registry_retire(JrRegistry *registry, uint64_t start, uint64
         JrPlace place = jr_table_seek_address(&registry->live, start);
         if (!update_prepare(registry, place, start, end))
             return JR_REGISTRY_NO_MEMORY;
-        update_clear(registry, place, start, end);
+        update_clear(registry, place, start, end, false);
     }
     jr_history_close(&registry->history, start, end, NULL);
     return JR_REGISTRY_OK;

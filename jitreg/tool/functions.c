@@ -18,6 +18,7 @@
 typedef struct {
     Addr address;
     UInt function;
+    Bool is_gone;
 } Unnamed;
 
 Function *functions;
@@ -155,7 +156,8 @@ static UInt add(UInt name, UInt object, UInt flags, Addr address)
     Bool reserved = JR_RESERVE(&jr_core_allocator, functions, capacity, (size_t)last + 2);
     tl_assert(reserved);
     last++;
-    functions[last] = (Function){address, name, object, .same_as = last, .flags = (UChar)flags};
+    functions[last] =
+        (Function){address, address, name, object, .same_as = last, .flags = (UChar)flags};
     if (last == JR_FUNCTIONS_MAX - 1)
         functions[last] = (Function){.name = intern("<too many functions>"),
                                      .same_as = last,
@@ -209,54 +211,95 @@ void functions_add_entry(UInt id, Addr entry)
     }
 }
 
-UInt functions_find_unnamed(Addr address, UInt object)
+/* Shows a provisional id as the function `named`. */
+static void borrow_name(UInt id, UInt named)
 {
-    Unnamed *node = VG_(OSetGen_Lookup)(unnamed, &address);
-    if (!node) {
-        HChar name[24];
-        VG_(sprintf)(name, "0x%lx", address);
-        node = VG_(OSetGen_AllocNode)(unnamed, sizeof *node);
-        node->address = address;
-        node->function = add(intern(name), object, JR_FUNCTION_JIT | JR_FUNCTION_UNNAMED, address);
-        VG_(OSetGen_Insert)(unnamed, node);
-    }
-    return node->function;
+    Function *f = &functions[id];
+    const Function *model = &functions[named];
+    f->address = model->address;
+    f->name = model->name;
+    f->file = model->file;
+    f->line = model->line;
+    f->same_as = named;
+    f->flags = model->flags;
+    f->patterns = model->patterns;
+    write_function(id);
 }
 
-/* Takes the lowest unnamed function in the range out of the set; 0 if there is none. */
-static UInt take_unnamed(Addr start, Addr end)
+UInt functions_find_unnamed(Addr address, UInt object, UInt buffer)
 {
-    VG_(OSetGen_ResetIterAt)(unnamed, &start);
+    Unnamed *node = VG_(OSetGen_Lookup)(unnamed, &address);
+    if (node && !node->is_gone)
+        return node->function;
+    if (!node) {
+        node = VG_(OSetGen_AllocNode)(unnamed, sizeof *node);
+        node->address = address;
+        VG_(OSetGen_Insert)(unnamed, node);
+    }
+    HChar name[24];
+    VG_(sprintf)(name, "0x%lx", address);
+    UInt id = add(intern(name), object, JR_FUNCTION_JIT | JR_FUNCTION_UNNAMED, address);
+    functions[id].is_provisional = !(functions[id].flags & JR_FUNCTION_SYNTHETIC);
+    if (buffer && functions[id].is_provisional)
+        borrow_name(id, buffer);
+    node->is_gone = False;
+    return node->function = id;
+}
+
+/* The lowest node in [*start, end), or NULL. Moves `*start` past it. */
+static Unnamed *next_unnamed(Addr *start, Addr end)
+{
+    VG_(OSetGen_ResetIterAt)(unnamed, start);
     Unnamed *node = VG_(OSetGen_Next)(unnamed);
     if (!node || node->address >= end)
-        return 0;
-    UInt id = node->function;
+        return NULL;
+    *start = node->address + 1;
+    return node;
+}
+
+static void remove_unnamed(Unnamed *node)
+{
     VG_(OSetGen_FreeNode)(unnamed, VG_(OSetGen_Remove)(unnamed, &node->address));
-    return id;
 }
 
 void functions_forget_unnamed(Addr start, Addr end)
 {
-    while (take_unnamed(start, end))
-        continue;
+    for (Unnamed *node; (node = next_unnamed(&start, end));) {
+        if (!node->is_gone)
+            remove_unnamed(node);
+    }
 }
 
-void functions_name_late(Addr start, Addr end, const HChar *name)
+void functions_note_gone(Addr start, Addr end)
 {
-    UInt name_id = 0;
-    for (UInt id; (id = take_unnamed(start, end));) {
-        Function *f = &functions[id];
-        if (f->flags & JR_FUNCTION_SYNTHETIC)
-            continue;
-        name_id = name_id ? name_id : intern(name);
-        f->name = name_id;
-        f->flags = JR_FUNCTION_JIT;
-        uint64_t key = identity(f->name, f->object, f->flags);
-        if (!jr_map_get(&by_identity, key))
-            jr_map_put(&by_identity, &jr_core_allocator, key, id);
-        f->same_as = (UInt)jr_map_get(&by_identity, key);
-        publish(id, start);
-        late_names++;
+    for (Unnamed *node; (node = next_unnamed(&start, end));) {
+        if (node->is_gone)
+            remove_unnamed(node);
+        else
+            node->is_gone = True;
+    }
+}
+
+static void name_late(UInt id, const HChar *name, Addr entry)
+{
+    if (functions[id].flags & JR_FUNCTION_SYNTHETIC)
+        return;
+    UInt named = functions_find(name, functions[id].object, JR_FUNCTION_JIT, entry);
+    functions_add_entry(named, entry);
+    functions[id].is_provisional = False;
+    borrow_name(id, named);
+    late_names++;
+}
+
+void functions_name_late(Addr start, Addr end, const HChar *name, Bool is_gone)
+{
+    Addr at = start;
+    for (Unnamed *node; (node = next_unnamed(&at, end));) {
+        if (node->is_gone == is_gone)
+            name_late(node->function, name, start);
+        /* Of several names for code that is gone, the last wins. */
+        if (!is_gone)
+            remove_unnamed(node);
     }
 }
 
@@ -268,9 +311,7 @@ ULong functions_late_names(void)
 JrKin functions_compare(void *context, uint32_t a, uint32_t b)
 {
     (void)context;
-    const UInt nameless = JR_FUNCTION_JIT | JR_FUNCTION_UNNAMED;
-    if (functions[a].same_as == functions[b].same_as)
-        return JR_KIN_SAME;
-    return functions[a].flags == nameless && functions[b].flags == nameless ? JR_KIN_UNSURE
-                                                                            : JR_KIN_DISTINCT;
+    if (a != b && functions[a].is_provisional && functions[b].is_provisional)
+        return JR_KIN_UNSURE;
+    return functions[a].same_as == functions[b].same_as ? JR_KIN_SAME : JR_KIN_DISTINCT;
 }

@@ -10,13 +10,15 @@
 
 typedef struct {
     Addr address;
+    Addr origin; /* of an id that was provisional: where control came. Otherwise `address` */
     UInt name;   /* for functions_name */
     UInt object; /* a path id, or 0 */
     UInt file;   /* likewise */
     UInt line;
-    UInt same_as;   /* itself, unless a late name showed it to be an earlier function */
-    UChar flags;    /* JR_FUNCTION_* */
-    UChar patterns; /* as from patterns_match */
+    UInt same_as;        /* itself, unless a late name showed it to be an earlier function */
+    UChar flags;         /* JR_FUNCTION_* */
+    UChar patterns;      /* as from patterns_match */
+    Bool is_provisional; /* it stands for one address, whose function is not known so far */
 } Function;
 
 /* Indexed by id. It moves when a function is added. */
@@ -36,11 +38,16 @@ UInt functions_find_static(const HChar *name, UInt object, Addr entry, UInt file
  * positions, it has none from then on. */
 void functions_add_entry(UInt id, Addr entry);
 
-/* A function for generated code that has no name yet. It is one for each address, until a name
- * comes or the range is forgotten. */
-UInt functions_find_unnamed(Addr address, UInt object);
-void functions_name_late(Addr start, Addr end, const HChar *name);
+/* A provisional id, for generated code that has no name of its own yet. It is one for each address,
+ * until a name comes or the range is forgotten. `buffer` is the id of the whole code buffer's name,
+ * which it then has meanwhile; or 0. */
+UInt functions_find_unnamed(Addr address, UInt object, UInt buffer);
 void functions_forget_unnamed(Addr start, Addr end);
+
+/* The range's code is unmapped. Its provisional ids take the place of those of earlier code there,
+ * as the ones that a name for code that is gone reaches. */
+void functions_note_gone(Addr start, Addr end);
+void functions_name_late(Addr start, Addr end, const HChar *name, Bool is_gone);
 
 const HChar *functions_name(UInt function);
 JrKin functions_compare(void *context, uint32_t a, uint32_t b);

@@ -50,7 +50,10 @@ Region places_region(Addr address)
     if (has_symbol && !VG_(jit_is_over_elf)())
         return (Region){REGION_SYMBOL, extent.start, extent.end, extent.start, extent.name};
     JitSymbol jit;
-    if (VG_(jit_lookup)(address, &jit))
+    bool is_named = VG_(jit_lookup)(address, &jit);
+    if (is_named && !is_elf && VG_(jit_is_in_buffer)(address))
+        return (Region){REGION_UNNAMED, address, address, jit.start, jit.name};
+    if (is_named)
         return (Region){REGION_JIT, VG_MAX(jit.piece_start, extent.start),
                         VG_MIN(jit.piece_end, extent.end), jit.start, jit.name};
     if (has_symbol)
@@ -96,10 +99,14 @@ static JrCodePlace place_in(const Region *region, Addr address)
     if (region->kind == REGION_JIT || region->kind == REGION_UNNAMED) {
         const HChar *file = jr_core_mapped_file(address);
         UInt path = functions_find_path(file ? file : "[jit]");
+        UInt function = 0;
+        if (region->name) {
+            function = functions_find(region->name, path, JR_FUNCTION_JIT, region->entry);
+            functions_add_entry(function, region->entry);
+        }
         if (region->kind == REGION_UNNAMED)
-            return (JrCodePlace){functions_find_unnamed(address, path), JR_AT_UNKNOWN, false};
-        UInt function = functions_find(region->name, path, JR_FUNCTION_JIT, region->entry);
-        functions_add_entry(function, region->entry);
+            return (JrCodePlace){functions_find_unnamed(address, path, function), JR_AT_UNKNOWN,
+                                 false};
         return (JrCodePlace){function, at, false};
     }
     if (region->kind == REGION_STUB || !object)
@@ -178,7 +185,8 @@ static void discard_around(Addr start, Addr end)
     const Addr neighbours[] = {start - 1, end};
     for (size_t i = 0; i < JR_COUNT(neighbours); i++) {
         JitSymbol older;
-        if (VG_(jit_lookup)(neighbours[i], &older) && older.start < end && older.end > start)
+        if (VG_(jit_lookup)(neighbours[i], &older) && older.start < end && older.end > start &&
+            (objects_find(start) || !VG_(jit_is_in_buffer)(neighbours[i])))
             jr_core_discard(older.start, older.end);
     }
     Object *object = objects_find(start);
@@ -195,8 +203,10 @@ static void on_jit_change(const JitChange *change)
     bool was_running = clock_hold();
     forget_other_places(change->start, change->end);
     if (change->kind == JitAdded && change->late)
-        functions_name_late(change->start, change->end, change->name);
-    else
+        functions_name_late(change->start, change->end, change->name, change->is_gone);
+    else if (change->kind == JitUnmapped)
+        functions_note_gone(change->start, change->end);
+    else if (!change->late)
         functions_forget_unnamed(change->start, change->end);
     if (change->kind != JitUnmapped) {
         JrCodeChange kind = change->kind == JitAdded   ? JR_CODE_ADDED

@@ -13,7 +13,7 @@ typedef enum {
     REGION_OPAQUE,   /* other code of an ELF object */
     REGION_STUB,
     REGION_JIT,
-    REGION_UNNAMED, /* generated code that has no name so far */
+    REGION_UNNAMED, /* generated code that has no name so far, or only its whole buffer's */
 } RegionKind;
 
 /* A jump that stays within [start, end) changes no function. */

@@ -10,6 +10,7 @@ import pytest
 
 from harness import BUILD, GUESTS, guest, need_program, not_emulated, run, valgrind
 from runtimes import from_conda
+from tracing import Trace
 
 pytestmark = not_emulated(reason="the runtimes are this machine's")
 
@@ -116,12 +117,20 @@ def test_mono():
     install_helper()
     run(need_program("mcs"), "-out:calls.exe", SOURCES / "calls.cs")
     command = [need_program("mono"), "--jitmap", "calls.exe"]
-    stack = stack_of(*command)
-    # Mono may not have written its map by the time of the error.
-    methods = " ".join(rf"(jit|\S*{name}\S*)" for name in ("helper", "Inner", "Outer", "Main",
-                                                           "runtime_invoke"))
+    log = memcheck("--undef-value-errors=no", *command).log
+    # Mono writes the end of its map at exit, after it has unmapped its code.
+    for address, name in re.findall(r"(0x\w+): (.*)", log.partition("named afterwards")[2]):
+        log = log.replace(f"{address}: ???", f"{address}: {name}")
+    stack = bad_read(log)
+    methods = " ".join(rf"\S*{name}\S*"
+                       for name in ("helper", "Inner", "Outer", "Main", "runtime_invoke"))
     assert_names(stack, f"read_past helper {methods} - - - mono_jit_exec mono_main - {START}")
     assert_gdb_agrees_below(stack, "mono_jit_exec", *command)
+    traced = valgrind("--jitreg-out-file=trace", *command, tool="jitreg", timeout=900)
+    remove_perf_map(re.match(r"==(\d+)", traced.stderr)[1])
+    trace = Trace("trace")
+    assert [trace.calls(f"Calls:{name}") for name in ("Main ()", "Outer (int)", "Inner (int)")] == \
+        [1, 2, 2]
 
 
 @pytest.mark.full

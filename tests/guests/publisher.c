@@ -15,6 +15,7 @@
 #include <sys/uio.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#include <valgrind/jitreg.h>
 #include <valgrind/valgrind.h>
 
 #include "stub.h"
@@ -157,6 +158,29 @@ static int handle_gdb(const char *command)
     return 1;
 }
 
+static int handle_code(const char *command)
+{
+    if (IS("unmap")) {
+        munmap(CODE, CODE_SIZE);
+    } else if (IS("map")) {
+        assert(mmap(CODE, CODE_SIZE, PROT_READ | PROT_WRITE | PROT_EXEC,
+                    MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) == CODE);
+    } else if (IS("register")) {
+        const char *name = *next++;
+        VALGRIND_JIT_REGISTER_MAP(name, CODE, CODE + number());
+    } else if (IS("load")) {
+        struct iovec bytes = contents();
+        memcpy(CODE, bytes.iov_base, bytes.iov_len);
+        __builtin___clear_cache(CODE, CODE + bytes.iov_len);
+    } else if (IS("call")) {
+        void (*function)(long) = (void (*)(long))(void *)(CODE + number());
+        function(number());
+    } else {
+        return 0;
+    }
+    return 1;
+}
+
 static void perform(const char *command)
 {
     if (IS("trace") || IS("overrun") || IS("leak")) {
@@ -177,7 +201,7 @@ static void perform(const char *command)
     } else if (IS("exit")) {
         exit(0);
     } else {
-        assert(handle_file(command) || handle_gdb(command));
+        assert(handle_file(command) || handle_gdb(command) || handle_code(command));
     }
 }
 
