@@ -2,6 +2,8 @@
 /* What calls, returns, jumps and signals do to the frames of one stack. */
 #include "jitreg/stack/shadow.h"
 
+#include "jitreg/stack/fibres.h"
+#include "jitreg/stack/frames.h"
 #include "jitreg/stack/machine.h"
 
 /* Keeps a logical frame's function from ever being taken for a return address. */
@@ -12,33 +14,8 @@
 
 static bool push(JrShadow *shadow, JrFlow *flow, const JrFrame *frame, bool is_call)
 {
-    JrStack *stack = flow->stack;
-    size_t depth = (size_t)(stack->top - stack->frames);
-    shadow->was_too_deep |= depth >= JR_SHADOW_DEPTH_MAX;
-    if (depth >= JR_SHADOW_DEPTH_MAX ||
-        !JR_RESERVE(shadow->allocator, stack->frames, stack->capacity, depth + 2))
-        return false;
-    if (stack->capacity > JR_SHADOW_DEPTH_MAX + 1)
-        stack->capacity = JR_SHADOW_DEPTH_MAX + 1;
-    stack->top = stack->frames + depth + 1;
-    *stack->top = *frame;
-    jr_machine_refresh(flow);
-    jr_machine_extend(shadow, stack, frame->base);
-    shadow->listener.entered(shadow->listener.context, stack, is_call);
-    return true;
-}
-
-static void pop(JrShadow *shadow, JrStack *stack)
-{
-    shadow->listener.leaving(shadow->listener.context, stack);
-    stack->top--;
-}
-
-/* Frames beneath those of a signal stack lie elsewhere, so their bases say nothing. */
-static bool can_pop(const JrStack *stack)
-{
-    size_t depth = (size_t)(stack->top - stack->frames);
-    return depth && depth >= stack->alternate;
+    jr_fibres_extend(shadow, flow->stack, frame->base);
+    return jr_frames_push(shadow, flow, frame, is_call);
 }
 
 /* Finds the transfer's stack and pops the frames that lie wholly below its stack pointer. True if
@@ -49,15 +26,12 @@ static bool settle(JrShadow *shadow, JrFlow *flow, const JrTransfer *transfer, b
     bool leapt = jr_machine_settle(shadow, flow, transfer);
     JrStack *stack = flow->stack;
     if (stack->alternate &&
-        (transfer->sp < stack->alternate_low || transfer->sp > stack->alternate_high)) {
-        while (can_pop(stack))
-            pop(shadow, stack);
-        stack->alternate = 0;
-    }
+        (transfer->sp < stack->alternate_low || transfer->sp > stack->alternate_high))
+        jr_frames_leave_alternate(shadow, stack);
     *returned = false;
-    for (; can_pop(stack) && stack->top->base < transfer->sp; leapt = true) {
+    for (; jr_frames_can_pop(stack) && stack->top->base < transfer->sp; leapt = true) {
         *returned = transfer->target && stack->top->return_address == transfer->target;
-        pop(shadow, stack);
+        jr_frames_pop(shadow, stack);
     }
     return leapt;
 }
@@ -66,9 +40,9 @@ static bool settle(JrShadow *shadow, JrFlow *flow, const JrTransfer *transfer, b
  * there was one. */
 static bool pop_level(JrShadow *shadow, JrStack *stack, uint64_t sp, uint64_t target)
 {
-    while (can_pop(stack) && stack->top->base == sp) {
+    while (jr_frames_can_pop(stack) && stack->top->base == sp) {
         bool returned = target && stack->top->return_address == target;
-        pop(shadow, stack);
+        jr_frames_pop(shadow, stack);
         if (returned)
             return true;
     }
@@ -84,11 +58,10 @@ static void settle_in_place(JrShadow *shadow, JrFlow *flow, uint64_t sp)
         pop_level(shadow, flow->stack, sp, 0);
 }
 
-static JrKin compare(const JrShadow *shadow, uint32_t a, uint32_t b)
+/* The function whose instructions run. */
+static uint32_t running_code(const JrStack *stack)
 {
-    if (a == b)
-        return JR_KIN_SAME;
-    return a && b ? shadow->listener.compare(shadow->listener.context, a, b) : JR_KIN_DISTINCT;
+    return stack->top[stack->top->kind == JR_FRAME_BRIDGE ? -1 : 0].code;
 }
 
 static void replace(JrShadow *shadow, JrStack *stack, uint32_t function, bool is_call)
@@ -105,22 +78,22 @@ static void arrive(JrShadow *shadow, JrFlow *flow, uint64_t sp, JrCodePlace plac
     JrFrame *top = stack->top;
     bool empty = top == stack->frames;
     bool is_call = place.at != JR_AT_INSIDE;
-    JrKin kin = compare(shadow, top->code, place.function);
+    JrKin kin = jr_frames_compare(shadow, running_code(stack), place.function);
     uint64_t base = sp + shadow->link_size;
     if (!place.function || (kin == JR_KIN_SAME && !(place.restarts && base == top->base)))
         return;
     bool is_tail = base == top->base || (top->base == ROOT_BASE && place.at == JR_AT_ENTRY);
     if (place.at == JR_AT_OPAQUE && !empty && (top->code || !is_tail))
         return;
-    if (top->kind == JR_FRAME_JUMPED && can_pop(stack) && place.at != JR_AT_ENTRY &&
-        compare(shadow, top[-1].code, place.function) == JR_KIN_SAME) {
-        pop(shadow, stack);
-    } else if (top->kind != JR_FRAME_LOGICAL && !empty && (is_tail || kin == JR_KIN_UNSURE)) {
+    if (top->kind == JR_FRAME_JUMPED && jr_frames_can_pop(stack) && place.at != JR_AT_ENTRY &&
+        jr_frames_compare(shadow, top[-1].code, place.function) == JR_KIN_SAME) {
+        jr_frames_pop(shadow, stack);
+    } else if (top->kind <= JR_FRAME_JUMPED && !empty && (is_tail || kin == JR_KIN_UNSURE)) {
         replace(shadow, stack, place.function, is_call || !top->code);
     } else if (kin != JR_KIN_UNSURE) {
         if (empty && !stack->is_fibre)
             base = ROOT_BASE;
-        else if (base > top->base && can_pop(stack))
+        else if (base > top->base && jr_frames_can_pop(stack))
             base = top->base;
         push(shadow, flow,
              &(JrFrame){.base = base, .code = place.function, .kind = JR_FRAME_JUMPED}, is_call);
@@ -128,35 +101,41 @@ static void arrive(JrShadow *shadow, JrFlow *flow, uint64_t sp, JrCodePlace plac
 }
 
 void jr_shadow_call(JrShadow *shadow, JrFlow *flow, uint64_t sp, uint64_t return_address,
-                    uint32_t function)
+                    JrCodePlace place)
 {
     uint64_t base = sp + shadow->link_size;
     settle_in_place(shadow, flow, base);
-    push(shadow, flow, &(JrFrame){.base = base, .return_address = return_address, .code = function},
-         true);
+    /* With split stacks, a function calls for more stack, and is called back in its middle. */
+    const JrFrame *top = flow->stack->top;
+    bool goes_on = top->kind == JR_FRAME_BRIDGE && place.at == JR_AT_INSIDE &&
+                   jr_frames_compare(shadow, top[-2].code, place.function) == JR_KIN_SAME;
+    push(shadow, flow,
+         &(JrFrame){.base = base, .return_address = return_address, .code = place.function},
+         !goes_on);
 }
 
 void jr_shadow_return(JrShadow *shadow, JrFlow *flow, uint64_t sp, uint64_t target,
                       JrCodePlace place)
 {
     bool returned;
-    bool leapt =
-        settle(shadow, flow, &(JrTransfer){sp, target, place.at == JR_AT_ENTRY}, &returned);
+    bool leapt = settle(shadow, flow, &(JrTransfer){sp, target, place, true}, &returned);
     JrStack *stack = flow->stack;
     if (returned || pop_level(shadow, stack, sp, target))
         return;
     /* A callee may return with more on the stack than it found. */
-    if (!leapt && can_pop(stack) && target && stack->top->return_address == target)
-        pop(shadow, stack);
+    if (!leapt && jr_frames_can_pop(stack) && target && stack->top->return_address == target)
+        jr_frames_pop(shadow, stack);
     else
         arrive(shadow, flow, sp, place);
 }
 
 void jr_shadow_jump(JrShadow *shadow, JrFlow *flow, uint64_t sp, uint64_t target, JrCodePlace place)
 {
+    if (flow->stack->top->kind == JR_FRAME_BRIDGE &&
+        jr_frames_compare(shadow, running_code(flow->stack), place.function) == JR_KIN_SAME)
+        return;
     bool returned;
-    bool leapt =
-        settle(shadow, flow, &(JrTransfer){sp, target, place.at == JR_AT_ENTRY}, &returned);
+    bool leapt = settle(shadow, flow, &(JrTransfer){sp, target, place, false}, &returned);
     JrStack *stack = flow->stack;
     bool level_ends = shadow->link_size || stack->top->return_address == target ||
                       (leapt && place.at != JR_AT_ENTRY);
@@ -171,7 +150,8 @@ void jr_shadow_signal(JrShadow *shadow, JrFlow *flow, const JrSignal *signal)
     JrStack *stack = flow->stack;
     if (signal->alternate_high && !stack->alternate) {
         stack->alternate = (size_t)(stack->top - stack->frames) + 1;
-        if (stack->is_fibre)
+        stack->left_at = signal->interrupted_sp;
+        if (stack->is_fibre && !stack->segment_count)
             stack->low = signal->interrupted_sp;
         stack->alternate_low = signal->alternate_low;
         stack->alternate_high = signal->alternate_high;
@@ -188,9 +168,9 @@ bool jr_shadow_enter_logical(JrShadow *shadow, JrFlow *flow, uint64_t sp, uint32
     settle_in_place(shadow, flow, sp);
     const JrFrame *top = flow->stack->top;
     return push(shadow, flow,
-                &(JrFrame){.base = can_pop(flow->stack) ? top->base : sp + sizeof sp,
+                &(JrFrame){.base = jr_frames_can_pop(flow->stack) ? top->base : sp + sizeof sp,
                            .return_address = LOGICAL_BIT | function,
-                           .code = top->code,
+                           .code = running_code(flow->stack),
                            .kind = JR_FRAME_LOGICAL},
                 true);
 }
@@ -207,7 +187,7 @@ bool jr_shadow_leave_logical(JrShadow *shadow, JrFlow *flow, uint64_t sp)
         return false;
     JrFrame running = *stack->top;
     while (stack->top >= logical)
-        pop(shadow, stack);
+        jr_frames_pop(shadow, stack);
     if (running.kind == JR_FRAME_JUMPED)
         arrive(shadow, flow, running.base - shadow->link_size,
                (JrCodePlace){.function = running.code, .at = JR_AT_INSIDE});

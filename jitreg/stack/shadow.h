@@ -2,8 +2,9 @@
 /* The shadow stack: control transfers go in, and well-nested entries and exits come out.
  *
  * Each machine stack has a shadow stack of its own, and stack pointers are compared only within
- * one. docs/design.md gives the rules. Nothing here reads guest memory, and no sequence of
- * transfers can break the nesting. When memory or a limit runs out, calls go untracked. */
+ * one. docs/design.md gives the rules. Guest memory is read only when the stack pointer leaps, and
+ * nothing in it, nor any sequence of transfers, can break the nesting. When memory or a limit runs
+ * out, calls go untracked. */
 #ifndef JITREG_STACK_SHADOW_H
 #define JITREG_STACK_SHADOW_H
 
@@ -11,16 +12,22 @@
 
 #include "jitreg/base/alloc.h"
 #include "jitreg/base/bytes.h"
+#include "jitreg/base/map.h"
 
 enum {
     JR_SHADOW_DEPTH_MAX = 1 << 23,
     JR_SHADOW_FIBRES_MAX = 1 << 16, /* past it, the half that ran longest ago is dropped */
+    JR_SHADOW_PAGE = 4096,
 };
+
+/* Bases from here up belong to frames that no stack pointer ends. */
+#define JR_SHADOW_ENDLESS (UINT64_MAX - 2)
 
 typedef enum {
     JR_FRAME_CALLED,
     JR_FRAME_JUMPED, /* entered by a jump from a function whose own frame is still there */
     JR_FRAME_LOGICAL,
+    JR_FRAME_BRIDGE, /* begins a segment. It is otherwise all zeros, so nothing is plain on it */
 } JrFrameKind;
 
 typedef struct {
@@ -37,9 +44,32 @@ typedef struct {
     uint64_t data;
 } JrFrame;
 
+/* Frames that a function has called with its stack pointer somewhere else. */
+typedef struct {
+    size_t bridge; /* an index into the frames */
+    uint64_t from; /* the function's stack pointer before */
+    uint64_t high; /* and at its latest call */
+    bool is_shift; /* see jr_shadow_shift */
+} JrSegment;
+
 typedef struct JrFlow JrFlow;
+typedef struct JrStack JrStack;
+
+/* See shelf.h. */
+typedef struct {
+    JrStack *newest;
+    JrStack *oldest;
+    size_t count;
+    JrMap by_seal;
+} JrShelf;
 
 typedef struct {
+    bool is_on;
+    JrStack *newer, *older;
+    JrStack *newer_twin, *older_twin; /* with the same seal */
+} JrShelved;
+
+struct JrStack {
     JrFrame *top;       /* frames[0] is a sentinel, all zeros but for its base */
     JrFrame *quick_end; /* calls may take the quick way while `top` is below it */
     JrFrame *frames;
@@ -47,21 +77,31 @@ typedef struct {
     uint64_t low;  /* a thread's own stack: its bounds. A fibre: where it was left... */
     uint64_t high; /* ...and its outermost frame's base */
     bool is_fibre;
+    bool shares;       /* others use its memory while it is suspended */
+    bool is_remnant;   /* split from another stack, and not run since */
+    bool is_doubtful;  /* it may have been mistaken for another with the same frames */
+    uint64_t left_at;  /* the stack pointer when it was left, or a signal stack was entered */
+    uint64_t seal;     /* of its innermost words when it was left */
     JrFlow *user;      /* the thread that is on it, if any */
     uint64_t last_run; /* orders fibres by when they were left */
     size_t alternate;  /* index of the first frame on a signal stack, or 0 */
     uint64_t alternate_low;
     uint64_t alternate_high;
+    JrSegment *segments; /* outermost first, and all beneath `alternate` */
+    size_t segment_count;
+    size_t segment_capacity;
+    JrShelved shelved;
     /* The listener's. */
     void *data;
     uint64_t stamp;
-} JrStack;
+};
 
 /* One thread's place. */
 struct JrFlow {
     JrStack *stack;
     JrStack *own;
     uint64_t pivot_from; /* the stack pointer before a load that is not yet explained, or 0 */
+    bool has_shifted;    /* it was no load but a shift */
 };
 
 typedef enum {
@@ -91,14 +131,23 @@ typedef struct {
     void (*entered)(void *context, JrStack *stack, bool is_call);
     /* `stack->top` is about to be popped. */
     void (*leaving)(void *context, JrStack *stack);
+    /* Likewise, but it has not returned, and may go on in another stack. */
+    void (*parting)(void *context, JrStack *stack);
     /* A tail call has changed `stack->top->code` from `old`. */
     void (*replaced)(void *context, JrStack *stack, uint32_t old, bool is_call);
     /* `flow->stack` has changed. */
     void (*switched)(void *context, JrFlow *flow);
-    /* The stack is about to be freed with the frames that it has. No thread is on it. */
+    /* The stack is about to be freed or renewed with the frames that it has. No thread is on it. */
     void (*dropping)(void *context, JrStack *stack);
+    /* The stack is new to the listener, but has frames, whose members for it are stale. */
+    void (*renewed)(void *context, JrStack *stack);
     /* Compares two different non-zero ids. */
     JrKin (*compare)(void *context, uint32_t a, uint32_t b);
+    /* The JR_SHADOW_PAGE bytes of the guest at a multiple of that, or NULL if they are unreadable.
+     */
+    const uint8_t *(*page)(void *context, uint64_t address);
+    /* The function that stands for callers that cannot be known. */
+    uint32_t (*unknown)(void *context);
     void *context;
 } JrShadowListener;
 
@@ -110,7 +159,9 @@ typedef struct {
     JrStack **fibres;   /* sorted by `high` */
     size_t fibre_count;
     size_t fibre_capacity;
+    JrShelf shelf;
     uint64_t switches;
+    bool saw_sharing;  /* a stack has been copied out and in */
     bool was_too_deep; /* whether each limit was ever passed */
     bool had_too_many_fibres;
 } JrShadow;
@@ -124,7 +175,7 @@ void jr_shadow_free(JrShadow *shadow);
 
 /* Each `sp` is the stack pointer once the instruction is done. */
 void jr_shadow_call(JrShadow *shadow, JrFlow *flow, uint64_t sp, uint64_t return_address,
-                    uint32_t function);
+                    JrCodePlace place);
 void jr_shadow_return(JrShadow *shadow, JrFlow *flow, uint64_t sp, uint64_t target,
                       JrCodePlace place);
 /* Also for a thread's first instruction, and for the one after a signal handler's return. */
@@ -134,6 +185,10 @@ void jr_shadow_jump(JrShadow *shadow, JrFlow *flow, uint64_t sp, uint64_t target
 /* The stack pointer was loaded from somewhere other than itself or the frame pointer. The next
  * transfer shows whether that was an alloca, a longjmp or a change of stack. */
 void jr_shadow_pivot(JrFlow *flow, uint64_t old_sp, uint64_t new_sp);
+
+/* A computed amount, perhaps 0, was added to the stack pointer, and a call follows. Coroutines that
+ * share a stack switch so: the call copies another's frames in. */
+void jr_shadow_shift(JrFlow *flow, uint64_t old_sp);
 
 typedef struct {
     uint64_t interrupted_sp;

@@ -73,7 +73,7 @@ void backtrace_print(const HChar *heading, Addr ip)
             VG_(umsg)("   ... and %'lu more such frames\n", (UWord)more);
             frame -= more;
         }
-        if (frame->kind != JR_FRAME_LOGICAL)
+        if (frame->kind != JR_FRAME_LOGICAL && frame->kind != JR_FRAME_BRIDGE)
             ip = frame->return_address ? frame->return_address - 1 : 0;
     }
     if (frame > stack->frames)

@@ -6,21 +6,26 @@
 #include "jitreg/tool/places.h"
 #include "jitreg/tool/recorder.h"
 
-void helper_call_known(Addr sp, Addr return_address, UWord function, UWord count)
+static inline void call(Addr sp, Addr return_address, JrCodePlace place, UWord count)
 {
     trace_clock.instructions += count;
     JrStack *stack = recorder.stack;
     if (jr_stack_call_is_plain(stack, sp)) {
-        jr_stack_push_plain(stack, sp + ARCH_LINK_SIZE, return_address, (uint32_t)function, 0);
+        jr_stack_push_plain(stack, sp + ARCH_LINK_SIZE, return_address, place.function, 0);
         recorder_entered(NULL, stack, true);
     } else {
-        jr_shadow_call(&recorder.shadow, recorder.flow, sp, return_address, (uint32_t)function);
+        jr_shadow_call(&recorder.shadow, recorder.flow, sp, return_address, place);
     }
 }
 
-static void helper_call(Addr sp, Addr return_address, Addr target, UWord count)
+void helper_call_known(Addr sp, Addr return_address, UWord function, UWord count)
 {
-    helper_call_known(sp, return_address, places_find(target).function, count);
+    call(sp, return_address, (JrCodePlace){(uint32_t)function, JR_AT_ENTRY, false}, count);
+}
+
+void helper_call(Addr sp, Addr return_address, Addr target, UWord count)
+{
+    call(sp, return_address, places_find(target), count);
 }
 
 void helper_ret(Addr sp, Addr target, UWord count)
@@ -45,6 +50,11 @@ void helper_jump(Addr sp, Addr target)
 void helper_pivot(Addr old_sp, Addr new_sp)
 {
     jr_shadow_pivot(recorder.flow, old_sp, new_sp);
+}
+
+void helper_shift(Addr old_sp)
+{
+    jr_shadow_shift(recorder.flow, old_sp);
 }
 
 const Helpers general_helpers = {helper_call_known, helper_call, helper_ret, helper_jump, NULL};

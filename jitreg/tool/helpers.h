@@ -27,8 +27,10 @@ typedef struct {
 extern const Helpers general_helpers;
 
 void helper_call_known(Addr sp, Addr return_address, UWord function, UWord count);
+void helper_call(Addr sp, Addr return_address, Addr target, UWord count);
 void helper_ret(Addr sp, Addr target, UWord count);
 void helper_jump(Addr sp, Addr target);
 void helper_pivot(Addr old_sp, Addr new_sp);
+void helper_shift(Addr old_sp);
 
 #endif

@@ -117,8 +117,22 @@ static Bool is_local(const Block *block, const IRExpr *value)
            block->is_local[left->Iex.RdTmp.tmp];
 }
 
+static Bool is_shift(const Block *block, const IRExpr *value)
+{
+    if (value->tag == Iex_RdTmp)
+        return block->is_shift[value->Iex.RdTmp.tmp];
+    if (value->tag != Iex_Binop || !is_local(block, value))
+        return False;
+    if (value->Iex.Binop.arg2->tag == Iex_Const)
+        return block->is_shift[value->Iex.Binop.arg1->Iex.RdTmp.tmp];
+    return value->Iex.Binop.op == Iop_Add64;
+}
+
 static void on_stack_pointer(Block *block, IRExpr *value)
 {
+    if (helpers && is_shift(block, value) && block->out->jumpkind == Ijk_Call &&
+        is_compiled_function(&block->region))
+        ir_call(block->out, "shift", helper_shift, mkIRExprVec_1(stack_pointer(block)), NULL);
     if (helpers && !is_local(block, value))
         ir_call(block->out, "pivot", helper_pivot, mkIRExprVec_2(stack_pointer(block), value),
                 NULL);
@@ -177,6 +191,8 @@ IRSB *instrument_block(VgCallbackClosure *closure, IRSB *in, const VexGuestLayou
     Block block = {.out = deepCopyIRSBExceptStmts(in), .is_local = LibVEX_Alloc(temporaries)};
     block.extents = extents;
     jr_zero(block.is_local, temporaries);
+    block.is_shift = LibVEX_Alloc(temporaries);
+    jr_zero(block.is_shift, temporaries);
     if (counter)
         block.index = counter->find(extents->base[0], extents->len[0]);
     Bool is_conditional = False;
@@ -187,6 +203,7 @@ IRSB *instrument_block(VgCallbackClosure *closure, IRSB *in, const VexGuestLayou
             is_conditional = False;
         } else if (statement->tag == Ist_WrTmp) {
             block.is_local[statement->Ist.WrTmp.tmp] = is_local(&block, statement->Ist.WrTmp.data);
+            block.is_shift[statement->Ist.WrTmp.tmp] = is_shift(&block, statement->Ist.WrTmp.data);
         } else if (statement->tag == Ist_Put && statement->Ist.Put.offset == ARCH_SP &&
                    typeOfIRExpr(in->tyenv, statement->Ist.Put.data) == Ity_I64) {
             on_stack_pointer(&block, statement->Ist.Put.data);

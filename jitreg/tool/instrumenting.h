@@ -19,6 +19,7 @@ typedef struct {
     Bool repeats;   /* the current instruction counts only when control leaves it */
     IRExpr *sp;     /* the stack pointer's latest value in this block, if it was set */
     Bool *is_local; /* for each temporary: whether it derives from the stack or frame pointer */
+    Bool *is_shift; /* and whether it does so by adding a computed amount */
 } Block;
 
 static inline IRExpr *stack_pointer(const Block *block)

@@ -51,6 +51,27 @@ INLINE void quick_call(JrClock clock, Addr sp, Addr return_address, UWord functi
     helper_call_known(sp, return_address, function, 0);
 }
 
+/* The shadow stack needs the whole place of a call that is not plain. */
+__attribute__((noinline, cold)) static void
+slow_call_to(JrClock clock, Addr sp, Addr return_address, Addr target, UWord count, Addr resume)
+{
+    UWord function = places_find(target).function;
+    if (jr_stack_call_is_plain(recorder.stack, sp))
+        quick_call(clock, sp, return_address, function, count, resume);
+    else
+        helper_call(sp, return_address, target, clock == JR_CLOCK_INSTR ? count : 0);
+}
+
+INLINE void quick_call_to(JrClock clock, Addr sp, Addr return_address, Addr target, UWord count,
+                          Addr resume)
+{
+    const CachedPlace *slot = places_slot(target);
+    if (LIKELY(slot->address == target) && LIKELY(jr_stack_call_is_plain(recorder.stack, sp)))
+        quick_call(clock, sp, return_address, slot->place.function, count, resume);
+    else
+        slow_call_to(clock, sp, return_address, target, count, resume);
+}
+
 __attribute__((noinline, cold)) static Addr slow_return(Addr sp, Addr target)
 {
     helper_ret(sp, target, 0);
@@ -108,7 +129,7 @@ INLINE Addr guest_word(const char *state, size_t offset)
     USED void name##_call_from(Addr sp, Addr return_address, Addr target, UWord count,             \
                                Addr resume)                                                        \
     {                                                                                              \
-        quick_call(clock, sp, return_address, places_find(target).function, count, resume);        \
+        quick_call_to(clock, sp, return_address, target, count, resume);                           \
     }                                                                                              \
     USED Addr name##_leave(const char *state)                                                      \
     {                                                                                              \
@@ -133,7 +154,7 @@ INLINE Addr guest_word(const char *state, size_t offset)
     }                                                                                              \
     static void name##_call(Addr sp, Addr return_address, Addr target, UWord count)                \
     {                                                                                              \
-        quick_call(clock, sp, return_address, places_find(target).function, count, 0);             \
+        quick_call_to(clock, sp, return_address, target, count, 0);                                \
     }                                                                                              \
     static void name##_ret(Addr sp, Addr target, UWord count)                                      \
     {                                                                                              \

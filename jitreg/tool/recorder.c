@@ -247,6 +247,28 @@ static void dropping(void *context, JrStack *stack)
     lanes_drop(lane);
 }
 
+static void renewed(void *context, JrStack *stack)
+{
+    (void)context;
+    for (JrFrame *frame = stack->frames + 1; frame <= stack->top; frame++) {
+        frame->resume = frame->shown = frame->marks = 0;
+        classify(frame);
+    }
+}
+
+static const uint8_t *guest_page(void *context, uint64_t address)
+{
+    (void)context;
+    uint8_t first;
+    return jr_core_read_guest(&first, address, sizeof first) ? (const uint8_t *)address : NULL;
+}
+
+static uint32_t unknown_frames(void *context)
+{
+    (void)context;
+    return functions_find("<unknown frames>", 0, JR_FUNCTION_SYNTHETIC, 0);
+}
+
 void recorder_event(const JrFields *fields)
 {
     if (fields->kind == JR_RECORD_MARK && !recorder.collecting)
@@ -290,9 +312,16 @@ Bool recorder_is_unfiltered(void)
 
 void recorder_start(void)
 {
-    recorder.shadow = (JrShadow){
-        &jr_core_allocator,
-        {recorder_entered, recorder_leaving, replaced, switched, dropping, functions_compare, NULL},
-        ARCH_LINK_SIZE,
-        .fibres = NULL};
+    recorder.shadow = (JrShadow){.allocator = &jr_core_allocator,
+                                 .listener = {.entered = recorder_entered,
+                                              .leaving = recorder_leaving,
+                                              .parting = recorder_leaving,
+                                              .replaced = replaced,
+                                              .switched = switched,
+                                              .dropping = dropping,
+                                              .renewed = renewed,
+                                              .compare = functions_compare,
+                                              .page = guest_page,
+                                              .unknown = unknown_frames},
+                                 .link_size = ARCH_LINK_SIZE};
 }

@@ -20,6 +20,7 @@ static JrFlow flow;
 static char log_text[400];
 static size_t stacks;
 static long open_frames;
+static uint64_t memory[0x10000 / 8]; /* the guest's, from address 0 */
 
 static void note(char sign, uint32_t what)
 {
@@ -78,6 +79,25 @@ static JrKin compare(void *context, uint32_t a, uint32_t b)
     return a >= 'x' && b >= 'x' ? JR_KIN_UNSURE : JR_KIN_DISTINCT;
 }
 
+static void renewed(void *context, JrStack *stack)
+{
+    (void)context;
+    open_frames += stack->top - stack->frames;
+}
+
+static const uint8_t *page(void *context, uint64_t address)
+{
+    (void)context;
+    assert_int_equal(address % JR_SHADOW_PAGE, 0);
+    return address < sizeof memory ? (const uint8_t *)memory + address : NULL;
+}
+
+static uint32_t unknown(void *context)
+{
+    (void)context;
+    return '?';
+}
+
 static JrCodePlace entry(uint32_t function)
 {
     return (JrCodePlace){function, function >= 'x' ? JR_AT_UNKNOWN : JR_AT_ENTRY, false};
@@ -93,9 +113,11 @@ static bool start(uint64_t link_size, size_t fail_in)
 {
     heap_init(&heap, fail_in);
     shadow = (JrShadow){.allocator = &heap.allocator,
-                        .listener = {entered, leaving, replaced, switched, dropping, compare, NULL},
+                        .listener = {entered, leaving, leaving, replaced, switched, dropping,
+                                     renewed, compare, page, unknown, NULL},
                         .link_size = link_size};
     stacks = 0;
+    memset(memory, 0, sizeof memory);
     if (!jr_shadow_start(&shadow, &flow, LOW, HIGH))
         return false;
     digit_of(flow.stack);
@@ -117,7 +139,9 @@ static void finish(const char *expected)
 /* A call made with the stack pointer at `sp`. Its return address is `sp` too. */
 static void call(uint64_t sp, uint32_t function)
 {
-    jr_shadow_call(&shadow, &flow, sp - shadow.link_size, sp, function);
+    if (sp - 8 < sizeof memory)
+        memory[sp / 8 - 1] = sp;
+    jr_shadow_call(&shadow, &flow, sp - shadow.link_size, sp, entry(function));
 }
 
 static void ret(uint64_t sp, uint32_t to)
@@ -241,6 +265,95 @@ static void fibres_keep_their_frames(void **state)
     }
 }
 
+static void call_on_another_stack_nests(void **state)
+{
+    (void)state;
+    const uint64_t tops[] = {0x8000, HIGH + 0x8000};
+    for (uint64_t i = 0; i < 4; i++) {
+        uint64_t link = i / 2 * 8;
+        start(link, 0);
+        call(SP, 's');
+        jr_shadow_pivot(&flow, SP - 16, tops[i % 2]);
+        call(tops[i % 2], 'f');
+        ret(tops[i % 2], 's');
+        call(SP - 16, 'g');
+        ret(SP - 16, 's');
+        ret(SP, 'm');
+        finish("+s +f -f +g -g -s");
+    }
+}
+
+static void coroutine_that_a_call_began_becomes_a_fibre(void **state)
+{
+    (void)state;
+    start(8, 0);
+    call(SP, 's');
+    jr_shadow_pivot(&flow, SP - 8, 0x8000);
+    call(0x8000, 'f');
+    call(0x7000, 's');
+    switch_to(0x7000 - 8, SP, inside('m'));
+    call(SP, 's');
+    switch_to(SP - 8, 0x7000, inside('f'));
+    assert_int_equal(flow.stack->top->code, 'f');
+    finish("+s +f +s -s -f -s +s @2 -s");
+}
+
+/* As Go's scheduler leaves a goroutine, which another thread then runs. */
+static void fibre_is_resumed_under_another_threads_segment(void **state)
+{
+    (void)state;
+    start(8, 0);
+    switch_to(SP, 0x8000, entry('f'));
+    call(0x7000, 's');
+    jr_shadow_pivot(&flow, 0x7000 - 8, 0x2000);
+    call(0x2000, 'w');
+    JrFlow first = flow;
+    first.stack->user = &first;
+    jr_shadow_start(&shadow, &flow, 2 * (uint64_t)HIGH, 3 * (uint64_t)HIGH);
+    switch_to(3 * (uint64_t)HIGH, 0x7000, inside('f'));
+    assert_int_equal(flow.stack->top->code, 'f');
+    assert_int_equal(first.stack->top->code, 'w');
+    assert_string_equal(log_text, "@2 +f +s +w @2 -w -s");
+    jr_shadow_end(&shadow, &first);
+    finish(NULL);
+}
+
+static void moved_fibre_is_known_by_its_return_addresses(void **state)
+{
+    (void)state;
+    for (uint64_t i = 0; i < 4; i++) {
+        bool is_copied = i % 2;
+        start(i / 2 * 8, 0);
+        call(SP, 's');
+        switch_to(SP - 8, 0x8000, entry('f'));
+        call(0x7F00, 'g');
+        call(0x7E00, 's');
+        switch_to(0x7E00 - 8, SP, inside('m'));
+        call(SP, 's');
+        if (is_copied)
+            memcpy(memory + 0x3000 / 8, memory + 0x7000 / 8, 0x1000);
+        log_text[0] = '\0';
+        jr_shadow_pivot(&flow, SP - 8, 0x3E00);
+        jr_shadow_return(&shadow, &flow, 0x3E00, 0x7E00, inside('g'));
+        finish(is_copied ? "@2 -s" : "@3 =g");
+    }
+}
+
+static void overwritten_frames_are_not_shown_as_callers(void **state)
+{
+    (void)state;
+    start(8, 0);
+    call(SP, 's');
+    switch_to(SP - 8, 0x8000, entry('f'));
+    call(0x7F00, 'g');
+    call(0x7E00, 's');
+    switch_to(0x7E00 - 8, SP, inside('m'));
+    memset(memory, 1, sizeof memory);
+    log_text[0] = '\0';
+    switch_to(SP, 0x7E40, inside('h'));
+    finish("@3 =? =h");
+}
+
 static void abandoned_fibres_are_bounded(void **state)
 {
     (void)state;
@@ -259,11 +372,11 @@ static void abandoned_fibres_are_bounded(void **state)
 static void random_transfer(uint64_t *seed)
 {
     static const uint64_t areas[] = {SP, SP - 0x4000, 0x4000, 0x8000, HIGH + 0x1000, 0, 64};
-    uint64_t sp = areas[random_below(seed, random_below(seed, 9) ? 1 : JR_COUNT(areas))] -
+    uint64_t sp = areas[random_below(seed, random_below(seed, 3) ? 1 : JR_COUNT(areas))] -
                   8 * random_below(seed, 16);
     uint32_t function = (uint32_t) "\0abcxy"[random_below(seed, 6)];
     JrCodePlace place = {function, (uint16_t)random_below(seed, 4), random_below(seed, 2)};
-    uint64_t kind = random_below(seed, 12);
+    uint64_t kind = random_below(seed, 14);
     if (kind < 4)
         call(sp, function);
     else if (kind < 6)
@@ -272,6 +385,10 @@ static void random_transfer(uint64_t *seed)
         jump(sp, place);
     else if (kind == 8)
         jr_shadow_pivot(&flow, sp - 64, sp);
+    else if (kind == 12)
+        jr_shadow_shift(&flow, sp);
+    else if (kind == 13)
+        jr_shadow_return(&shadow, &flow, sp, flow.stack->top->return_address, place);
     else if (kind == 9)
         jr_shadow_enter_logical(&shadow, &flow, sp, 'L');
     else if (kind == 10)
@@ -307,6 +424,11 @@ int main(void)
         cmocka_unit_test(unnamed_code_does_not_nest_by_jumps),
         cmocka_unit_test(signal_stack_above_or_below),
         cmocka_unit_test(fibres_keep_their_frames),
+        cmocka_unit_test(call_on_another_stack_nests),
+        cmocka_unit_test(coroutine_that_a_call_began_becomes_a_fibre),
+        cmocka_unit_test(fibre_is_resumed_under_another_threads_segment),
+        cmocka_unit_test(moved_fibre_is_known_by_its_return_addresses),
+        cmocka_unit_test(overwritten_frames_are_not_shown_as_callers),
         cmocka_unit_test(abandoned_fibres_are_bounded),
         cmocka_unit_test(any_transfers_and_failures_stay_nested),
     };

@@ -1,0 +1,53 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""Callers and counts in real runtimes that copy, move or rewrite their stacks."""
+
+import re
+import shutil
+
+import pytest
+
+from callers import callers
+from harness import jitreg, need_program, run
+from runtimes import SOURCES
+from tracing import record
+
+pytestmark = pytest.mark.full
+
+UNKNOWN = "<unknown frames>"
+
+
+def test_greenlets():
+    python = "/usr/bin/python3"
+    if run("sh", "-c", f"{python} -c 'import greenlet' && echo yes; true").stdout != "yes\n":
+        pytest.skip("python3-greenlet is not installed")
+    trace = record(python, shutil.copy(SOURCES / "greenlets.py", "."), timeout=600)
+    leaves = {"getpgid": 45, "getppid": 20, "getpgrp": 40, "getsid": 20}
+    assert {name: trace.calls(name) for name in leaves} == leaves
+    # Debian's Python is stripped, so the C function under which each greenlet runs has no name.
+    paths = {name: [] for name in leaves}
+    for line in jitreg("export", "--format=folded", "-o", "-", "trace").stdout.splitlines():
+        *path, name = line.rsplit(" ", 1)[0].split(";")
+        if name in leaves:
+            paths[name].append(path)
+    assert not [path for found in paths.values() for path in found if UNKNOWN in path]
+    assert all("Py_RunMain" in path and not [name for name in path if "greenlet" in name]
+               for path in paths.pop("getpgid"))
+    drivers = set()
+    for found in paths.values():
+        own = {tuple(re.findall(r"python[\d.]+\+\w+", re.search(
+            r".*inner_bootstrap.*?_PyEval_EvalFrameDefault;(.*?);_PyFunction_Vectorcall",
+            ";".join(path))[1])) for path in found}
+        assert len(own) == 1
+        drivers |= own
+    assert len(drivers) == 3
+
+
+def test_goroutines_whose_stacks_grow_and_shrink():
+    run(need_program("go"), "build", shutil.copy(SOURCES / "grow.go", "."), timeout=600)
+    trace = record("./grow", timeout=600)
+    assert trace.result.stdout == "4003\n"
+    among = {"main.red", "main.blue", "main.wait", "main.descend", UNKNOWN}
+    assert callers(trace, ["main.leaf"], among)["main.leaf"] == {
+        f"main.{name} main.wait" + " main.descend" * depth: 1
+        for name in ("red", "blue") for depth in (0, 2000)}
+    assert [trace.calls(f"main.{name}") for name in ("red", "wait", "descend")] == [1, 2, 4000]
