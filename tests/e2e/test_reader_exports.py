@@ -166,7 +166,8 @@ def test_threads_kept_apart():
 
 def test_recursion_a_million_deep():
     record("calls.c", "deep")
-    assert "--depth=511" in jitreg("export", "--format=perfetto", "-o", "/dev/null").stderr
+    assert "deeper" not in jitreg("export", "--format=perfetto", "-o", "/dev/null").stderr
+    assert "--depth=254" in jitreg("export", "--format=chrome", "-o", "/dev/null").stderr
     assert "--depth=999" in export("flamegraph").stderr
     check("callgrind")
     for kind in "folded", "pprof":

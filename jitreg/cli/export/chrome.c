@@ -88,8 +88,9 @@ void jr_export_chrome(JrReading *reading, const JrOptions *options)
 {
     Chrome chrome = {.functions = &reading->functions,
                      .viewer = {.name = "a viewer of JSON", .size_max = 256 * JR_MIB}};
-    JrTimelineWriter writer = {write_lane, write_edge,     write_instant,
-                               &chrome,    &chrome.viewer, false};
+    /* Other viewers take any depth, so no lane is split for this one. */
+    JrViewer perfetto = {.name = "Perfetto 47", .depth_max = 255};
+    JrTimelineWriter writer = {write_lane, write_edge, write_instant, &chrome, &perfetto, false, 0};
     jr_timeline_read(reading, options, writer);
     printf("\n],\"displayTimeUnit\":\"ns\",\"otherData\":{\"clock\":\"%s\",\"complete\":%s}}\n",
            jr_clock_name(reading->clock), reading->complete ? "true" : "false");

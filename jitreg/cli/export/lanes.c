@@ -26,7 +26,8 @@ static void announce(JrLanes *lanes, JrLane lane, char *name)
     JR_COVER(lanes->lanes, lanes->capacity, lane.number);
     lanes->lanes[lane.number] = lane;
     lanes->writer->lane(lanes->writer->context, &lane, name);
-    free(name);
+    JR_COVER(lanes->names, lanes->name_capacity, lane.number);
+    lanes->names[lane.number] = name;
 }
 
 void jr_lanes_add_process(JrLanes *lanes)
@@ -63,8 +64,28 @@ JrLane jr_lanes_find(JrLanes *lanes, const JrPlayedTrack *track)
     return lane;
 }
 
+JrLane jr_lanes_find_deeper(JrLanes *lanes, const JrLane *first, uint32_t level)
+{
+    uint64_t key = (uint64_t)first->number << 32 | level;
+    size_t known = jr_map_get(&lanes->deeper, key);
+    if (known)
+        return lanes->lanes[known];
+    JrLane lane = *first;
+    lane.kind = JR_LANE_DEEPER;
+    lane.number = ++lanes->count;
+    lane.tid = FIRST_MADE_UP_ID + lane.number;
+    jr_map_put(&lanes->deeper, &jr_heap, key, lane.number);
+    announce(lanes, lane,
+             jr_format("%s, from level %" PRIu32, lanes->names[first->number], level + 1));
+    return lane;
+}
+
 void jr_lanes_free(JrLanes *lanes)
 {
+    for (size_t i = 0; i < lanes->name_capacity; i++)
+        free(lanes->names[i]);
+    free(lanes->names);
+    jr_map_free(&lanes->deeper, &jr_heap);
     free(lanes->lanes);
     jr_map_free(&lanes->by_owner, &jr_heap);
     jr_map_free(&lanes->pids, &jr_heap);

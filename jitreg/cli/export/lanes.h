@@ -12,8 +12,11 @@ typedef struct {
     JrLane process;
     JrLane *lanes; /* by number */
     size_t capacity;
+    char **names; /* likewise */
+    size_t name_capacity;
     uint32_t count;
     JrMap by_owner; /* fibre << 32 | thread, of which one is 0 */
+    JrMap deeper;   /* the number of the first lane << 32 | first level */
     JrMap pids;
     JrMap tids;
 } JrLanes;
@@ -22,6 +25,9 @@ typedef struct {
 void jr_lanes_add_process(JrLanes *lanes);
 
 JrLane jr_lanes_find(JrLanes *lanes, const JrPlayedTrack *track);
+
+/* Where the calls of a thread's or fibre's lane go on from this level, counted from 0. */
+JrLane jr_lanes_find_deeper(JrLanes *lanes, const JrLane *first, uint32_t level);
 
 void jr_lanes_free(JrLanes *lanes);
 

@@ -57,12 +57,20 @@ enum {
     INSTANT = 3,
 };
 
+/* Perfetto nests 255 slices, and later versions 512. It drops the start of a deeper one but not the
+ * end, which then ends the wrong slice. */
+enum {
+    LEVELS = 255 - 2
+};
+
 typedef struct {
     const JrFunctions *functions;
     JrViewer viewer;
     JrBuffer out;
     bool *interned; /* by function */
     size_t capacity;
+    uint64_t *instants; /* by lane: one more than the time of its last */
+    size_t instant_capacity;
 } Perfetto;
 
 static size_t open_packet(JrBuffer *out, unsigned flags)
@@ -153,7 +161,8 @@ static void write_edge(void *context, const JrEdge *edge)
     Perfetto *perfetto = context;
     JrBuffer *out = &perfetto->out;
     size_t packet = open_packet(out, STATE_NEEDED);
-    intern(perfetto, edge->function);
+    if (edge->begins)
+        intern(perfetto, edge->function);
     size_t event = open_event(out, edge->begins ? SLICE_BEGIN : SLICE_END, edge->lane, edge->time);
     if (edge->begins) {
         jr_proto_number(out, EVENT_CATEGORY_ID, edge->category + 1);
@@ -163,12 +172,11 @@ static void write_edge(void *context, const JrEdge *edge)
     write_packet(perfetto, packet);
 }
 
-static void write_instant(void *context, const JrInstant *instant)
+static void write_instant_as(Perfetto *perfetto, unsigned type, const JrInstant *instant)
 {
-    Perfetto *perfetto = context;
     JrBuffer *out = &perfetto->out;
     size_t packet = open_packet(out, STATE_NEEDED);
-    size_t event = open_event(out, INSTANT, instant->lane, instant->time);
+    size_t event = open_event(out, type, instant->lane, instant->time);
     jr_proto_number(out, EVENT_CATEGORY_ID, instant->category + 1);
     jr_proto_text(out, EVENT_NAME, instant->name);
     if (instant->range) {
@@ -181,15 +189,29 @@ static void write_instant(void *context, const JrInstant *instant)
     write_packet(perfetto, packet);
 }
 
+/* Later versions of Perfetto nest an instant in the one before it if both have one time. A slice of
+ * no length looks the same, and does not nest. */
+static void write_instant(void *context, const JrInstant *instant)
+{
+    Perfetto *perfetto = context;
+    JR_COVER(perfetto->instants, perfetto->instant_capacity, instant->lane->number);
+    uint64_t *last = &perfetto->instants[instant->lane->number];
+    bool would_nest = *last == instant->time + 1;
+    *last = instant->time + 1;
+    write_instant_as(perfetto, would_nest ? SLICE_BEGIN : INSTANT, instant);
+    if (would_nest)
+        write_edge(perfetto, &(JrEdge){.lane = instant->lane, .time = instant->time});
+}
+
 void jr_export_perfetto(JrReading *reading, const JrOptions *options)
 {
     /* The page has about 2 GB, and a trace swells up to four times as it loads. */
-    Perfetto perfetto = {
-        .functions = &reading->functions,
-        .viewer = {.name = "Perfetto", .size_max = 512 * JR_MIB, .depth_max = 512}};
-    JrTimelineWriter writer = {write_lane, write_edge,       write_instant,
-                               &perfetto,  &perfetto.viewer, false};
+    Perfetto perfetto = {.functions = &reading->functions,
+                         .viewer = {.name = "Perfetto", .size_max = 512 * JR_MIB}};
+    JrTimelineWriter writer = {write_lane, write_edge, write_instant, &perfetto,
+                               NULL,       false,      LEVELS};
     jr_timeline_read(reading, options, writer);
     free(perfetto.out.bytes);
     free(perfetto.interned);
+    free(perfetto.instants);
 }

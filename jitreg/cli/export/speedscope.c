@@ -180,7 +180,7 @@ void jr_export_speedscope(JrReading *reading, const JrOptions *options)
                         .viewer = {.name = "speedscope", .size_max = 256 * JR_MIB},
                         .spool = jr_spool_open()};
     jr_timeline_read(reading, options,
-                     (JrTimelineWriter){add_lane, add_edge, NULL, &scope, &scope.viewer, true});
+                     (JrTimelineWriter){add_lane, add_edge, NULL, &scope, &scope.viewer, true, 0});
     write_file(&scope);
     for (size_t i = 0; i < scope.capacity; i++) {
         free(scope.profiles[i].name);

@@ -47,10 +47,24 @@ static Stack *find_stack(Timeline *timeline, const JrPlayedTrack *track)
     return stack;
 }
 
-static void write_edge(const Timeline *timeline, JrEdge edge)
+/* `edge.lane` is the stack's own, and `level` that of the call, counted from 0. */
+static void write_edge(Timeline *timeline, JrEdge edge, uint32_t level)
 {
+    uint32_t levels = timeline->writer.levels;
+    JrLane deeper;
+    if (levels && level >= levels) {
+        deeper = jr_lanes_find_deeper(&timeline->lanes, edge.lane, level - level % levels);
+        edge.lane = &deeper;
+    }
     edge.time += timeline->reading->offset;
     timeline->writer.edge(timeline->writer.context, &edge);
+}
+
+/* A wait lies in the lane of the innermost call. */
+static void write_pause(Timeline *timeline, const Stack *stack, uint64_t time, bool begins)
+{
+    write_edge(timeline, (JrEdge){&stack->lane, time, stack->pause, JR_CATEGORY_WAIT, begins},
+               stack->depth ? stack->depth - 1 : 0);
 }
 
 static void release(Timeline *timeline)
@@ -58,9 +72,7 @@ static void release(Timeline *timeline)
     if (!timeline->holding)
         return;
     timeline->holding = false;
-    const Stack *stack = &timeline->stacks[timeline->held_track];
-    write_edge(timeline,
-               (JrEdge){&stack->lane, timeline->held_time, stack->pause, JR_CATEGORY_WAIT, true});
+    write_pause(timeline, &timeline->stacks[timeline->held_track], timeline->held_time, true);
 }
 
 static void end_pause(Timeline *timeline, Stack *stack, uint64_t time)
@@ -70,7 +82,7 @@ static void end_pause(Timeline *timeline, Stack *stack, uint64_t time)
     timeline->holding &= !empty;
     release(timeline);
     if (stack->pause && !empty)
-        write_edge(timeline, (JrEdge){&stack->lane, time, stack->pause, JR_CATEGORY_WAIT, false});
+        write_pause(timeline, stack, time, false);
     stack->pause = 0;
 }
 
@@ -104,8 +116,14 @@ static void write_call(Timeline *timeline, const JrCall *call, bool begins)
         edge.time = stack->laid += begins ? 0 : call->self;
     end_pause(timeline, stack, edge.time);
     stack->depth = call->depth + begins;
-    jr_viewer_add_depth(timeline->writer.viewer, stack->depth);
-    write_edge(timeline, edge);
+    if (timeline->writer.viewer)
+        jr_viewer_add_depth(timeline->writer.viewer, stack->depth);
+    write_edge(timeline, edge, call->depth);
+    if (timeline->writer.levels && call->depth && call->depth % timeline->writer.levels == 0) {
+        edge.function =
+            jr_functions_add_marker(&timeline->reading->functions, "deeper calls", NULL);
+        write_edge(timeline, edge, call->depth - 1);
+    }
 }
 
 static void on_enter(void *context, const JrCall *call)

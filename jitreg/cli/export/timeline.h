@@ -12,6 +12,7 @@ typedef enum {
     JR_LANE_PROCESS,
     JR_LANE_THREAD,
     JR_LANE_FIBRE,
+    JR_LANE_DEEPER, /* more levels of a thread or fibre */
 } JrLaneKind;
 
 /* Viewers tell lanes apart by `pid` and `tid`, so these are the kernel's only where that is known
@@ -60,9 +61,12 @@ typedef struct {
     void (*edge)(void *context, const JrEdge *edge);
     void (*instant)(void *context, const JrInstant *instant); /* may be NULL */
     void *context;
-    JrViewer *viewer;
+    JrViewer *viewer; /* is told the depth; may be NULL */
     /* Whether a profile's contexts may be laid end to end, in place of single calls. */
     bool takes_sums;
+    /* If not 0, a lane holds so many levels of calls, and the next go on in another lane. A slice
+     * of <deeper calls> stands for them, and an instant may lie within that: two more levels. */
+    uint32_t levels;
 } JrTimelineWriter;
 
 /* Reads the traces. Under a clock of real time, 0 is when the earliest of them began. */
