@@ -35,7 +35,9 @@ static void move_text(char way)
         assert(mremap(copy, PAGE, PAGE, MREMAP_MAYMOVE | MREMAP_FIXED, own_page) == own_page);
     else
         memcpy(map_page((void *)own_page), copy, PAGE);
-    own_page();
+    /* Valgrind would follow a direct call without starting a block there. */
+    void (*volatile function)(void) = own_page;
+    function();
 }
 
 FUNCTION void huge_pages(void)
