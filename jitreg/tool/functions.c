@@ -88,12 +88,39 @@ static void write_function(UInt id)
                                {functions_name(id)}});
 }
 
+/* A key is a function's id, or a path's with this bit. */
+#define EARLY_PATH (1ULL << 32)
+static JrMap written_early;
+
+static Bool is_first_time(uint64_t key)
+{
+    return !jr_map_get(&written_early, key) &&
+           jr_map_put(&written_early, &jr_core_allocator, key, True);
+}
+
+void functions_write_early(UInt id)
+{
+    if (!is_first_time(id))
+        return;
+    const UInt used[] = {functions[id].object, functions[id].file};
+    for (size_t i = 0; i < JR_COUNT(used); i++) {
+        if (used[i] && is_first_time(EARLY_PATH | used[i]))
+            write_path(used[i]);
+    }
+    write_function(id);
+}
+
 void functions_write_all(void)
 {
-    for (UInt id = path_base + 1; id <= functions_last_path(); id++)
-        write_path(id);
-    for (UInt id = first; id <= last; id++)
-        write_function(id);
+    for (UInt id = path_base + 1; id <= functions_last_path(); id++) {
+        if (!jr_map_get(&written_early, EARLY_PATH | id))
+            write_path(id);
+    }
+    for (UInt id = first; id <= last; id++) {
+        if (!jr_map_get(&written_early, id))
+            write_function(id);
+    }
+    jr_map_free(&written_early, &jr_core_allocator);
 }
 
 UInt functions_find_path(const HChar *path)

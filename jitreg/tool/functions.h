@@ -67,6 +67,9 @@ UInt functions_source(Addr address, UInt *line);
 
 /* Writes every path and function to a newly opened file. Later ones follow by themselves. */
 void functions_write_all(void);
+/* Writes one function and its paths ahead of the next functions_write_all, which then skips them.
+ */
+void functions_write_early(UInt id);
 
 UInt functions_last(void);
 UInt functions_last_path(void);

@@ -192,12 +192,14 @@ static void write_tree(void)
     if (running)
         charge(VG_MAX(now, here.charged));
     lanes_settle(now);
-    for (UInt id = 1; id <= contexts.count; id++)
-        contexts_write(id);
+    /* In this order, whatever part of it fits on the disk has figures and their names. */
     for (UInt id = 1; id <= contexts.count; id++) {
         /* A root's own time belongs to no frame that the filters let through. */
-        if (contexts.nodes[id].parent)
-            write_cost(id, &contexts.nodes[id]);
+        if (!contexts.nodes[id].parent)
+            continue;
+        functions_write_early(contexts.nodes[id].function);
+        contexts_write(id);
+        write_cost(id, &contexts.nodes[id]);
     }
     for (size_t i = 0; i < doubtful_jumps.capacity; i++) {
         const JrMapSlot *slot = &doubtful_jumps.slots[i];
@@ -206,6 +208,7 @@ static void write_tree(void)
                                JR_KIN_DISTINCT)
             write_cost(id, &(JrCallNode){.calls = slot->value});
     }
+    functions_write_all();
 }
 
 static Bool begin(Output *output)

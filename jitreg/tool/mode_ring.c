@@ -233,6 +233,7 @@ static void write_rings(void)
         if (rings.slots[i].value)
             all[set.count++] = (JrRing *)(UWord)rings.slots[i].value;
     }
+    functions_write_all();
     jr_rings_encode(&set, &recording_encoder);
     if (stops && !recorder.collecting)
         recording_event(stop_time, &(JrFields){.kind = JR_RECORD_STOP});

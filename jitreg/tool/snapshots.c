@@ -50,7 +50,6 @@ Bool snapshots_begin(Output *output, const SnapshotSource *given)
 static void write_contents(JrEnd reason, ULong detail)
 {
     thread_names_write_all();
-    functions_write_all();
     source->write();
     recording_end(reason, detail);
 }

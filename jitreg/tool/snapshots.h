@@ -7,7 +7,7 @@
 #include "jitreg/tool/output/output.h"
 
 typedef struct {
-    void (*write)(void); /* all that the mode holds, to `recording_encoder` */
+    void (*write)(void); /* all that the mode holds, and the functions, to `recording_encoder` */
     FrameLister *list_frames;
 } SnapshotSource;
 

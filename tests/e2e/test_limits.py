@@ -204,3 +204,4 @@ def test_fibres(excess):
     trace = record("limits.c", "fibres", count, **capped(3))
     assert trace.calls("fibre") == count
     assert ("fibres were suspended" in trace.result.stderr) == excess
+    assert trace.report["complete"] != excess

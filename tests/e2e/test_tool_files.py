@@ -183,6 +183,14 @@ def test_disk_that_is_smaller_than_a_chunk(mode):
     assert os.path.getsize("trace") > 7000
 
 
+def test_profile_keeps_the_figures_that_fit():
+    whole = record("outputs.c", "many_calls", options=["--mode=profile"]).functions
+    on_small_disk("8k", "many_calls", options=["--mode=profile"])
+    kept = Trace("trace").functions
+    assert 10 < len(kept) < len(whole) and set(kept) < set(whole)
+    assert kept["_dl_start"]["self"] == whole["_dl_start"]["self"] > 0
+
+
 def test_profile_on_a_disk_that_the_guest_fills():
     on_small_disk("1m", "fills_disk", options=["--mode=profile"])
     assert_stopped("trace", "No space left on device")
