@@ -181,7 +181,11 @@ static void show_moment(JrReading *reading, const JrOptions *options)
                            .sink = {NULL, show_frame, note_wait, &moment}};
     jr_read(reading, &filtered, consumer);
     if (!moment.any)
-        jr_warn("no call was open at %s", jr_amount(options->at.value, reading->clock).text);
+        jr_warn("nothing is recorded of the calls at %s%s",
+                jr_amount(options->at.value, reading->clock).text,
+                reading->mode == JR_MODE_RING
+                    ? "; a ring holds only the latest, and `jitreg info` says from when"
+                    : "");
 }
 
 static int run(const JrOptions *options)

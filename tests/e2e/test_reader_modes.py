@@ -13,11 +13,17 @@ MODES = {"ring": ["--ring-size=64K"], "profile": [], "sample": ["--sample-interv
          "bbv": ["--bb-out-file=bb", "--pc-out-file=pc"]}
 OF_SUMS = ["report", "report --by=line", "tree --callers", "backtrace -F fib",
            "diff --fail-above=0 jitreg.out.1 jitreg.out.1"]
-OF_SINGLE_CALLS = ["replay", "dump", "backtrace --at=300000"]
+OF_SINGLE_CALLS = ["replay", "dump", "backtrace --at={moment}"]
 
 
 def recording(mode, **options):
     return subject(f"--mode={mode}", *MODES[mode], n=22, **options)
+
+
+def telling_part(mode, command):
+    if command.startswith("diff"):
+        return " instr (=); 0 functions changed"
+    return "half" if mode == "bbv" else "reader_subject.c:" if "line" in command else "fib"
 
 
 def assert_declined(mode, *arguments):
@@ -29,12 +35,16 @@ def assert_declined(mode, *arguments):
 def test_commands(mode):
     recording(mode)
     assert re.search(f"Mode: +{mode}\n", jitreg("info").stdout)
+    moment = 0
+    if mode == "ring":
+        moment = [event[0] for event in dump() if event[2:5:2] == ("enter", "fib")][-9]
     understood = {"ring": OF_SUMS + OF_SINGLE_CALLS, "bbv": ["dump"]}.get(mode, OF_SUMS)
     for command in OF_SUMS + OF_SINGLE_CALLS:
+        words = command.format(moment=moment).split()
         if command in understood:
-            jitreg(*command.split())
+            assert telling_part(mode, command) in jitreg(*words).stdout
         else:
-            assert_declined(mode, *command.split())
+            assert_declined(mode, *words)
 
 
 @pytest.mark.parametrize("kind", READERS)
@@ -56,6 +66,13 @@ def test_info_says_from_when_a_ring_holds_calls():
     assert first > 0 and re.search(f"Calls from: +{first:,} instr\n", jitreg("info").stdout)
 
 
+def test_a_moment_before_a_rings_reach_is_unknown_and_not_idle():
+    recording("ring")
+    result = jitreg("backtrace", "--at=300000")
+    assert result.stdout == ""
+    assert "nothing is recorded of the calls at 300,000 instr; a ring holds only" in result.stderr
+
+
 def test_filters_treat_a_profile_as_they_do_a_trace():
     trace, profile = subject(n=22, path="trace"), recording("profile", path="profile")
     for filters in ["-F", "outer", "-N", "stub"], ["--jit-only"], ["-F", "fib", "-D", 5]:
@@ -69,7 +86,7 @@ def test_samples_have_lines_and_times_but_no_calls():
     assert rows()["fib"]["calls"] is None
     lines = [row for row in report("--by=line", "-F", "fib")["lines"] if row["self"]]
     assert len(lines) > 1 and sum(row["self"] for row in lines) == rows()["fib"]["self"]
-    assert report("--time-range=300000~399999")["total"] == pytest.approx(100000, abs=2000)
+    assert report("--time-range=300000~399999")["total"] == pytest.approx(100000, abs=1000)
     assert "counts no calls" in jitreg("diff", "-s", "calls", path, path, status=1).stderr
     assert "does not measure" in jitreg("report", path, subject(path="trace"), status=1).stderr
 
