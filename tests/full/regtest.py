@@ -1,19 +1,21 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """Valgrind's own regression tests: none that passes without our patches may fail with them.
 
-Only those that fail are run on the stock build, whose verdicts are kept in its tree.
+Only those that fail are run on the stock build. verdicts.py compares the two.
 """
 
 import contextlib
-import json
 import os
+import re
 import signal
 import subprocess
+import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from .builds import BUILD, call, make
+from .verdicts import judge
 
 OURS, STOCK = BUILD / "valgrind", BUILD / "stock"
 
@@ -27,7 +29,9 @@ DIRECTORIES = [*(f"{tool}/tests" for tool in ("memcheck", "drd", "none", "helgri
 LEFT_OUT = "getaddrinfo", "debuginfod-check", "sendmsg", "fdleak_ipv4", "fdleak_ipv4_xml"
 
 TIMEOUT_SECONDS = 600
-TRIES = 3  # some depend on how threads are scheduled
+
+# What Valgrind prints when it has failed itself.
+CRASH = re.compile(rb"Assertion .* failed|the .impossible. happened|INTERNAL ERROR")
 
 
 def compile_tests(tree, directories):
@@ -47,6 +51,7 @@ def with_subdirectories(directory):
 
 
 def run_test(tree, test):
+    """Gives the set of its faults, or None if this machine lacks what it needs."""
     with subprocess.Popen(["perl", "tests/vg_regtest", test], cwd=tree, start_new_session=True,
                           stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
                           stderr=subprocess.STDOUT) as process:
@@ -55,10 +60,21 @@ def run_test(tree, test):
         except subprocess.TimeoutExpired:
             with contextlib.suppress(ProcessLookupError):
                 os.killpg(process.pid, signal.SIGKILL)
-            return "failed"
-    if process.returncode != 0:
-        return "failed"
-    return "skipped" if b"(skipping, prereq failed" in output else "passed"
+            return {"timeout"}
+    if process.returncode == 0:
+        return None if b"(skipping, prereq failed" in output else set()
+    faults = set(re.findall(r"failed \((\w+)\) \*\*\*", output.decode(errors="replace")))
+    printed = tree / f"{test}.stderr.out"
+    if "stderr" in faults and printed.exists() and CRASH.search(printed.read_bytes()):
+        faults.add("crash")
+    return faults or {"status"}
+
+
+def runs(tree, test):
+    """Runs the test for as long as results are wanted, and time is left."""
+    deadline = time.monotonic() + TIMEOUT_SECONDS
+    while time.monotonic() < deadline:
+        yield run_test(tree, test) or set()
 
 
 def run_directory(directory):
@@ -71,40 +87,26 @@ def run_directory(directory):
     return outcomes
 
 
-def stock_outcomes(tests):
-    make(BUILD, "stock-valgrind")
-    cache = STOCK / ".jitreg/regtest.json"
-    known = json.loads(cache.read_text()) if cache.exists() else {}
-    new = [test for test in tests if test not in known]
-    if new:
-        compile_tests(STOCK, sorted({str(Path(test).parent) for test in new}))
-        known.update({test: run_test(STOCK, test) for test in new})
-        cache.write_text(json.dumps(known, indent=0))
-    return known
-
-
-def judge(test, stock):
-    """For a test that has failed once with our patches."""
-    if stock == "failed":
-        print(f"skipped {test}: it fails on stock Valgrind too")
-        return "skipped"
-    for attempt in range(2, TRIES + 1):
-        if run_test(OURS, test) == "passed":
-            print(f"unsteady {test}: it passed at try {attempt}")
-            return "passed"
-    print(f"FAILED {test}: see {OURS / test}.*.diff")
-    return "failed"
-
-
 def check():
     compile_tests(OURS, DIRECTORIES)
     directories = [below for directory in DIRECTORIES for below in with_subdirectories(directory)]
-    outcomes = {}
+    results = {}
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         for some in pool.map(run_directory, directories):
-            outcomes.update(some)
-    print(f"skipped {Counter(outcomes.values())['skipped']}: this machine lacks what they need")
-    failures = [test for test, outcome in outcomes.items() if outcome == "failed"]
-    stock = stock_outcomes(failures)
-    outcomes.update({test: judge(test, stock[test]) for test in failures})
-    return Counter(outcomes.values())
+            results.update(some)
+    counts = Counter("skipped" if faults is None else "passed"
+                     for faults in results.values() if not faults)
+    print(f"skipped {counts['skipped']}: this machine lacks what they need")
+    for directory in DIRECTORIES:
+        if not any(test.startswith(directory) and results[test] == set() for test in results):
+            print(f"FAILED {directory}: none of its tests passed")
+            counts["failed"] += 1
+    failures = [test for test, faults in results.items() if faults]
+    if failures:
+        make(BUILD, "stock-valgrind")
+        compile_tests(STOCK, sorted({str(Path(test).parent) for test in failures}))
+    for test in failures:
+        outcome, reason = judge(results[test], runs(OURS, test), runs(STOCK, test))
+        print(f"{'FAILED' if outcome == 'failed' else outcome} {test}: {reason}", flush=True)
+        counts[outcome] += 1
+    return counts

@@ -14,6 +14,9 @@ from .builds import ROOT, build, call, make
 TOOLS = "e2e/test_names_in_tools.py::test_"
 REUSE = "e2e/test_address_reuse.py::test_"
 
+# It needs none of the fixes. If it fails, the edits have broken more than they were meant to.
+CONTROL = "e2e/test_registered_names.py::test_elf_symbols_win"
+
 # A file, text in it, what replaces that text, and the tests that must then fail. The fixes of one
 # round touch different tools, so they can share a build.
 ROUNDS = [[
@@ -66,6 +69,9 @@ def check():
             for name, old, new, _ in fixes:
                 edits.enter_context(edited(directory / "valgrind" / name, old, new))
             rebuild(directory)
+            if pytest_outcomes(directory, [CONTROL], quiet=True)[0] != 0:
+                print(f"FAILED: without these fixes, even {CONTROL} fails")
+                return counts + Counter(failed=1)
             _, outcomes = pytest_outcomes(directory, [test for *_, some in fixes for test in some],
                                           quiet=True)
         for test, outcome in outcomes.items():
