@@ -23,6 +23,7 @@ def line_of(comment):
 
 LINES = [f"inner (payload.c:{line_of('inner calls')})",
          f"outer (payload.c:{line_of('outer calls')})"]
+BOTH_CALLS = [LINES, [LINES[0], f"outer (payload.c:{line_of('outer calls again')})"]]
 
 
 def binutil(name, *arguments):

@@ -44,7 +44,7 @@ def compare_rules(path, least):
     theirs = their_rules(path)
     assert len(theirs) >= least
     assert [(hex(address), rule, theirs[address]) for address, (_, rule)
-            in zip(theirs, ours(path, theirs)) if rule != theirs[address]][:10] == []
+            in zip(theirs, ours(path, theirs), strict=True) if rule != theirs[address]][:10] == []
 
 
 @pytest.mark.parametrize("path", ["/lib/x86_64-linux-gnu/libc.so.6",

@@ -29,10 +29,13 @@ def test_fuzz(name):
     seconds = int(os.environ.get("JITREG_FUZZ_SECONDS", 0))
     corpus = BUILD / "test-cache" / "corpus" / name if seconds else Path("corpus")
     corpus.mkdir(parents=True, exist_ok=True)
-    for i, seed in enumerate(runpy.run_path(str(FUZZ / f"seeds_{name}.py"))["seeds"]()):
+    seeds = list(runpy.run_path(str(FUZZ / f"seeds_{name}.py"))["seeds"]())
+    assert seeds
+    for i, seed in enumerate(seeds):
         (corpus / f"seed-{i}").write_bytes(seed)
 
     extent = [f"-max_total_time={seconds}"] if seconds else ["-seed=1", f"-runs={RUNS}"]
     result = run(BUILD / program, *extent, "-timeout=20", f"-artifact_prefix={BUILD / program}-",
                  corpus, timeout=seconds + 300)
-    assert re.search(r"^Done \d+ runs", result.stderr, re.MULTILINE)
+    assert int(re.search(r"^Done (\d+) runs", result.stderr, re.MULTILINE)[1]) >= (
+        1 if seconds else RUNS)

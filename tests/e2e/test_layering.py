@@ -35,6 +35,5 @@ def test_includes(layer):
 
 
 def test_patches_reach_only_the_core_glue():
-    for path in (ROOT / "patches").glob("*.patch"):
-        for header in re.findall(r'^\+#\s*include "(jitreg/.*)"', path.read_text(), re.M):
-            assert header.startswith("jitreg/core/"), f"{path} includes {header}"
+    patches = "".join(path.read_text() for path in (ROOT / "patches").glob("*.patch"))
+    assert set(re.findall(r'^\+#\s*include "jitreg/(\w+)/', patches, re.M)) == {"core"}

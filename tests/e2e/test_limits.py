@@ -56,7 +56,7 @@ def expect(excess, outcome, cause, accepted=1):
 
 def test_entries():
     limit = 1 << 25
-    expect(1, requests("entries", limit + 1, gigabytes=6), "limit", limit + 1)
+    expect(1, requests("entries", limit + 1, gigabytes=6), "33,554,432 live", limit + 1)
 
 
 def test_file_names():
@@ -66,7 +66,7 @@ def test_file_names():
 
 @both_sides
 def test_line_number(excess):
-    expect(excess, requests("line", 1, 2**31 - 1 + excess), "line")
+    expect(excess, requests("line", 1, 2**31 - 1 + excess), "past 2,147,483,647")
 
 
 @both_sides
@@ -177,8 +177,8 @@ def test_signals_in_a_backtrace(excess):
     log = backtrace("signals", 64 + excess)
     true_stack = ["show", *["handler"] * (64 + excess), "signals", "main"]
     shown = re.findall(r": (\w+) \(limits.c", log)
-    # Past the limit only unwind data can lead on.
-    assert shown == true_stack[:max(len(shown), 66) if excess else None]
+    # Past the limit only unwind data can lead on, and these functions have it.
+    assert shown == true_stack
 
 
 @both_sides

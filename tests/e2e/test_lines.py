@@ -10,7 +10,8 @@ import pytest
 
 from formats import dump_header, dump_load
 from harness import BIN, jitreg, run
-from payload import ELSEWHERE, LINES, SOURCE, Payload, cost_by_line, line_of, play, traces
+from payload import (BOTH_CALLS, ELSEWHERE, LINES, SOURCE, Payload, cost_by_line, line_of, play,
+                     traces)
 from table_records import line_record
 
 LEAKS = ("-q", "--leak-check=full")
@@ -29,9 +30,7 @@ def other_lines(prefix=""):
 def test_backtrace(code):
     result = play(*code.described(), "trace", code.outer)
     assert set(result.stdout) == {"1"} and "Warning" not in result.stderr
-    first, second = traces(result)
-    assert first[:2] == LINES
-    assert second[1] == f"outer (payload.c:{line_of('outer calls again')})"
+    assert [stack[:2] for stack in traces(result)] == BOTH_CALLS
 
 
 def test_directory_and_xml(code):
@@ -53,7 +52,7 @@ def test_a_stack_keeps_its_lines_when_the_address_is_reused(code, prefix):
                   *code.lines("other.js", 100), *code.unwind(), "trace", code.outer, options=LEAKS)
     later, _, *leaks = traces(result)
     assert later[:2] == other_lines(prefix)
-    assert LINES in [leak[:2] for leak in leaks]
+    assert sorted(leak[:2] for leak in leaks) == BOTH_CALLS
 
 
 def test_new_code_inherits_no_lines(code):
@@ -66,7 +65,7 @@ def test_lines_move_with_their_entry(code):
                   code.outer + ELSEWHERE, "trace", code.outer, options=LEAKS)
     moved, _, old_place, _, *leaks = traces(result)
     assert moved[:2] == LINES and old_place[0] == "???"
-    assert LINES in [leak[:2] for leak in leaks]
+    assert sorted(leak[:2] for leak in leaks) == BOTH_CALLS
 
 
 def test_line_0_removes_a_position(code):

@@ -75,7 +75,8 @@ def test_commands_run(script):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links(page):
-    for target, anchor in re.findall(r"\]\(([\w./-]*)(?:#([\w-]+))?\)", page.read_text()):
+    for link in re.findall(r"\]\((?!https?:)(.*?)\)", page.read_text()):
+        target, _, anchor = link.partition("#")
         path = page.parent / target if target else page
         assert path.exists()
         if anchor:
@@ -91,4 +92,5 @@ def test_every_option_is_described():
     man_page = (ROOT / "docs/valgrind-jitreg.1").read_text().replace("\\-", "-")
     manual = "".join(page.read_text() for page in PAGES)
     assert len(options) > 20
-    assert [name for name in options if f"{name}=" not in man_page or name not in manual] == []
+    assert set(options) - set(re.findall(r"(--[\w-]+)=", man_page)) == set()
+    assert set(options) - set(re.findall(r"--[\w-]+", manual)) == set()

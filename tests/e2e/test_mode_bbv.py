@@ -114,7 +114,7 @@ def test_new_code_at_an_old_address_gets_new_ids():
     vectors("modes.c", "generated")
     old, new = ({address for address, name in read_map().values() if name == wanted}
                 for wanted in ("old", "new"))
-    assert old == new and by_name()["old"] == by_name()["new"] > 0
+    assert old == new and by_name()["old"] == by_name()["new"] == 5  # the stub's instructions
 
 
 def test_snapshot_prints_and_records_the_counts():
@@ -122,7 +122,8 @@ def test_snapshot_prints_and_records_the_counts():
     printed = re.findall(r"Snapshot (\w+): (\d+) instr", stderr.replace(",", ""))
     assert printed == re.findall(r"# Snapshot (\w+): (\d+) instr", Path("bb").read_text())
     assert [label for label, _ in printed] == ["first", "second"]
-    assert int(printed[1][1]) - int(printed[0][1]) == pytest.approx(by_name()["three"], abs=40)
+    assert printed == [(event.name, str(event.time))
+                       for event in record("modes.c", "snapshots").events() if event.kind == "mark"]
     assert "bbv" in jitreg("info", "notes").stdout
 
 
@@ -130,8 +131,11 @@ def test_fork_exec_and_crash():
     vectors("endings.c", "forks")
     pid, = [name[3:] for name in os.listdir() if name.startswith("bb.")]
     parent, child = by_name(), by_name(f"bb.{pid}", f"pc.{pid}")
-    assert parent["in_parent"] and child["in_child"] and not parent["in_child"] + child["before"]
+    step = record("endings.c", "next_program").functions["next_program"]["self"]  # all are alike
+    assert [[counts[name] for name in ("before", "in_parent", "in_child")]
+            for counts in (parent, child)] == [[step, step, 0], [0, 0, step]]
     vectors("endings.c", "execs", options=["--trace-children=yes"])
-    assert by_name()["before"] == by_name()["after_failure"] > 0 < by_name("bb.2")["next_program"]
+    assert by_name()["before"] == by_name()["after_failure"] == step
+    assert by_name("bb.2")["next_program"] == step
     vectors("endings.c", "crashes", status=-signal.SIGSEGV)
-    assert by_name()["before"] > 0
+    assert by_name()["before"] == step

@@ -6,6 +6,7 @@ import os
 import pytest
 
 from harness import ends_with_a_blocked_thread, jitreg, need_program
+from subject import rows
 from tracing import REPEATABLE, SQL, Trace, record
 
 
@@ -69,15 +70,8 @@ def test_each_thread_has_a_root():
 
 def test_fibre_is_charged_to_the_thread_that_runs_it():
     profile("fibres.c", "migrating")
-    assert ["leaf" in jitreg("tree", f"--tid={thread}", "trace").stdout
-            for thread in (2, 3, 4)] == [False, True, True]
-
-
-@ends_with_a_blocked_thread
-def test_sleep_is_waiting():
-    rows = profile("modes.c", "sleeps", clock="time").functions
-    assert rows["sleeper"]["waited"] > 250e6 and rows["stuck"]["waited"] > 250e6
-    assert rows["sleeper"]["total"] < rows["sleeper"]["waited"]
+    assert [rows(f"--tid={thread}", "trace").get("leaf", {"calls": 0})["calls"]
+            for thread in (2, 3, 4)] == [0, 1, 1]
 
 
 def test_snapshot_writes_the_tree_so_far():

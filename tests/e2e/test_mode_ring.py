@@ -33,24 +33,34 @@ def test_a_small_ring_is_the_end_of_the_full_trace(command, filters):
     whole = calls_and_marks(record(*command.split(), options=filters))
     events = calls_and_marks(ring(*command.split(), options=["--ring-size=16K", *filters]))
     exits = [event for event in events if event.kind == "exit"]
-    assert 0 < len(exits) < 2048
+    all_exits = [event for event in whole if event.kind == "exit"]
+    # Of the ring's 2,048 words a call takes two. Changes of stack take most of a fibre's.
+    assert min(256 if "fibres" in command else 900, len(all_exits)) <= len(exits) < 1100
+    if "reused" in command:
+        # An abandoned fibre ends as the next begins. The ring lacks one that never ran in its time.
+        start = next(event.time for event in events if event.name == "fibre")
+        assert set(exits) <= set(all_exits) and exits[20].time > start
+        exits = [event for event in exits if event.time > start]
     # Each exit has its true depth and name, so the frames beneath it were all inherited.
-    last = [event for event in whole if event.kind == "exit"][-len(exits):]
-    if "reused" not in command:
-        assert exits == last
-    assert set(exits) <= set(whole)
+    assert exits == all_exits[-len(exits):]
 
 
 def test_snapshot_begins_with_the_whole_stack():
+    whole = calls_and_marks(record("modes.c", "tangle", 3000, 1))
     ring("modes.c", "tangle", 3000, 1, options=["--ring-size=4K"])
     snapshot = Trace("trace.1")
     events = [event for event in snapshot.events() if event.kind == "enter"]
     assert events[0].name == "_start" and snapshot.calls("pong") == 0
     assert [event.depth for event in events] == list(range(len(events)))
-    assert len(events) > 400
+    # The ring holds only returns: from the frames that it began with, down to tangle's.
+    returns = [event for event in whole if event.kind == "exit" and event.name in ("ping", "pong")]
+    assert [(event.depth, event.name) for event in events[:4:-1]] == [
+        (event.depth, event.name) for event in returns[5 - len(events):]]
+    assert 480 < len(events) - 5 <= 512
     ring("calls.c", "deep", options=["--main-stacksize=100000000", "--snapshot-slower-than=leaf:0",
                                      "--ring-size=4K"])
-    assert min(Trace("trace.1").depths("leaf")) > 1000000
+    outer = 5  # _start, two of the C library's, main and the scenario
+    assert Trace("trace.1").depths("leaf") == {outer + 1000000}
 
 
 def test_snapshots_on_request():
@@ -63,13 +73,14 @@ def test_snapshots_on_request():
 
 
 def test_slow_calls_are_caught_up_to_a_cap():
+    slow = record("modes.c", "serve").functions["request"]["longest"]
     result = ring("modes.c", "serve", options=["--snapshot-slower-than=req*:50000",
                                                "--max-snapshots=3", "--ring-size=4K"]).result
     assert sorted(os.listdir()) == ["trace", "trace.1", "trace.2", "trace.3"]
     assert result.stderr.count("--max-snapshots=3") == 1
     for number in (1, 2, 3):
-        assert Trace(f"trace.{number}").functions["request"]["total"] > 300000
-        assert "request took" in jitreg("info", f"trace.{number}").stdout
+        assert Trace(f"trace.{number}").functions["request"]["longest"] == slow
+        assert f"request took {slow} instr" in jitreg("info", f"trace.{number}").stdout
 
 
 @ends_with_a_blocked_thread
@@ -77,6 +88,7 @@ def test_waiting_and_lately_ended_threads_are_kept():
     trace = ring("modes.c", "threads_in_turn", 100)
     assert trace.shape(thread=2, under=None) == "stuck"
     kept = sorted({event.thread for event in trace.events() if event.name == "brief"})
+    # The last thread found 16 that had ended, and no new one came to displace any.
     assert kept == list(range(102 - 16, 103))
 
 

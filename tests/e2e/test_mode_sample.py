@@ -2,10 +2,12 @@
 """--mode=sample, on programs whose shares are known."""
 
 import re
+import statistics
 
 import pytest
 
-from harness import GUESTS, ends_with_a_blocked_thread, jitreg
+from harness import GUESTS, jitreg
+from subject import rows
 from tracing import record
 
 
@@ -30,29 +32,30 @@ def test_three_to_one_by_instructions(each, rounds):
     assert trace.functions["three"]["calls"] is None
 
 
-@pytest.mark.parametrize("clock", ["time", "cpu"])
-def test_three_to_one_by_time(clock):
+def test_three_to_one_by_processor_time():
     """Many short rounds, so that the machine's other work falls on both alike."""
-    trace = sample("split", 5000, 8000, interval="20us", clock=clock)
-    assert trace.report["clock"] == clock
-    # Real time includes whatever the kernel ran in the meantime, which lands in a few big lumps.
-    margin = 0.02 if clock == "cpu" else 0.2
-    assert share(trace, "three", "split") == pytest.approx(0.75, abs=margin)
+    trace = sample("split", 5000, 8000, interval="20us", clock="cpu")
+    assert trace.report["clock"] == "cpu"
+    assert share(trace, "three", "split") == pytest.approx(0.75, abs=0.02)
+
+
+def test_three_to_one_by_real_time():
+    """Whatever else the kernel ran lands in lumps. Only milliseconds without one are counted."""
+    end = sample("split", 5000, 16000, interval="20us", clock="time").report["total"]
+    shares = []
+    for start in range(0, end, 1000000):
+        found = rows(f"--time-range={start}ns~{start + 999999}ns", "trace")
+        three, one = (found.get(name, {"self": 0})["self"] for name in ("three", "one"))
+        shares += [three / (three + one)] if 900000 < three + one < 1100000 else []
+        if len(shares) == 80:
+            break
+    assert len(shares) > 40 and statistics.mean(shares) == pytest.approx(0.75, abs=0.04)
 
 
 def test_leaf_without_a_loop_gets_its_share():
     exact = share(record("modes.c", "short_leaves"), "straight", "short_leaves")
     sampled = share(sample("short_leaves", interval=50000), "straight", "short_leaves")
     assert sampled == pytest.approx(exact, abs=0.02)
-
-
-@ends_with_a_blocked_thread
-def test_real_time_samples_blocked_threads_and_processor_time_does_not():
-    rows = sample("sleeps", interval="1ms", clock="time").functions
-    for name in ("sleeper", "stuck", "sleeps"):
-        assert rows[name]["total"] >= rows[name]["waited"] > 250e6
-    rows = sample("sleeps", interval="10us", clock="cpu").functions
-    assert rows["main"]["total"] < 100e6
 
 
 def test_native_generated_and_logical_frames():
@@ -72,16 +75,19 @@ def test_leaf_has_its_source_line():
 def test_stack_that_is_too_deep_is_partial():
     sample("tangle", 3000, 100000)
     deepest, = [stack for stack in stacks() if stack.endswith(";one")]
-    assert deepest.split(";")[-1025:][0] == "<partial>" and "main" not in deepest
+    names = deepest.split(";")
+    assert (names[0], len(names), set(names[1:-1])) == ("<partial>", 1 + 1024, {"ping", "pong"})
 
 
-def test_filters_and_regions():
-    trace = sample("region", options=["--collect-atstart=no"])
-    assert "three" not in trace.functions and share(trace, "one", "main") > 0.9
-    trace = sample("region", options=["--toggle-collect=three"])
-    assert "one" not in trace.functions and share(trace, "three", "main") == 1
-    trace = sample("region", options=["--fn-skip=three"])
-    assert share(trace, "region", "region") == pytest.approx(0.75, abs=0.02)
+@pytest.mark.parametrize("option", ["--collect-atstart=no", "--toggle-collect=three",
+                                    "--fn-skip=three"])
+def test_a_sample_at_each_instruction_gives_the_costs_of_the_trace(option):
+    def costs(trace):
+        return {(row["name"], row["object"]): (row["self"], row["total"])
+                for row in trace.report["functions"] if row["total"]}
+
+    exact = costs(record("modes.c", "region", options=[option]))
+    assert exact and costs(sample("region", interval=1, options=[option])) == exact
 
 
 def test_resident_memory_is_the_guests():

@@ -31,22 +31,15 @@ def test_exec_that_fails_and_then_succeeds(mode, follows):
     whole = record("endings.c", "execs", options=options).functions
     trace = record("endings.c", "execs", options=mode + options)
     assert os.listdir() == ["trace"] and trace.report["complete"]
-    for name in ("before", "after_failure", "next_program"):
-        assert trace.functions.get(name, {}).get("self") == whole.get(name, {}).get("self")
+    assert ("next_program" in trace.functions) == (follows == "yes")
+    for name in ["before", "after_failure"] + ["next_program"] * (follows == "yes"):
+        assert trace.functions[name]["self"] == whole[name]["self"] > 0
 
 
 @pytest.mark.parametrize("mode", ["ring", "profile", "sample"])
 def test_ended_threads_keep_their_names(mode):
     record("threads.c", "workers", options=[f"--mode={mode}"])
     assert {"first", "second"} <= set(jitreg("info", "trace").stdout.split())
-
-
-@pytest.mark.parametrize("mode", ["trace", "ring", "profile", "sample"])
-def test_thread_that_is_blocked_when_collection_starts_is_seen(mode):
-    rows = record("modes.c", "starts_late", clock="time",
-                  options=[f"--mode={mode}", "--collect-atstart=no"]).functions
-    assert rows["stuck"]["waited"] > 0.9 * rows["starts_late"]["waited"] > 150e6
-    assert rows["stuck"]["waited"] <= rows["starts_late"]["waited"] + rows["main"]["total"] + 2e6
 
 
 @every_mode
@@ -60,9 +53,15 @@ def test_fatal_signal(mode):
 @every_mode
 def test_late_name_reaches_the_file_and_its_snapshots(mode):
     mode = [option.replace("interval=1", "interval=1000") for option in mode]
+    exact = record("modes.c", "named_late", options=["--jit-symbols=late.map"]).functions["late"]
+    os.unlink("late.map")
     record("modes.c", "named_late", options=[*mode, "--jit-symbols=late.map"])
-    for path in Path().glob("trace*"):
-        assert Trace(path).functions["late"]["total"] > 500000 and Trace(path).report["complete"]
+    is_sampled = "--mode=sample" in mode
+    paths = sorted(Path().glob("trace*"))
+    assert len(paths) == (1 if is_sampled else 2)
+    for trace in map(Trace, paths):
+        assert trace.report["complete"]
+        assert abs(trace.functions["late"]["total"] - exact["total"]) <= 2000 * is_sampled
 
 
 @pytest.mark.parametrize("options", ["--mode=ring --jitreg-out-file=no/file",

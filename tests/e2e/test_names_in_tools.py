@@ -14,6 +14,7 @@ from tracing import record
 
 # One allocation under a, then two under b; and both names are gone before anything is written.
 A_THEN_B = "register a 0 32 allocate 0 register b 0 32 allocate 0 allocate 0 register c 0 32"
+STUB_COSTS = [5, 10, 0]  # instructions, on either architecture
 
 
 @pytest.mark.parametrize("tool, options", [
@@ -36,13 +37,13 @@ def test_dhat():
 def test_cachegrind():
     play(A_THEN_B, "--cachegrind-out-file=out", tool="cachegrind")
     costs, _ = read_profile()
-    assert costs[None, "b"] == 2 * costs[None, "a"] > 0 == costs[None, "c"]
+    assert [costs[None, name] for name in "abc"] == STUB_COSTS
 
 
 def test_callgrind():
     play(A_THEN_B, "--callgrind-out-file=out", "--compress-strings=no", tool="callgrind")
     costs, calls = read_profile()
-    assert costs["[jit]", "b"] == 2 * costs["[jit]", "a"] > 0 == costs["[jit]", "c"]
+    assert [costs["[jit]", name] for name in "abc"] == STUB_COSTS
     assert (calls["perform", "[jit]", "a"], calls["perform", "[jit]", "b"]) == (1, 2)
     assert {caller: count for (caller, _, callee), count in calls.items()
             if callee == "allocate"} == {"a": 1, "b": 2}

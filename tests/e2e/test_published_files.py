@@ -72,10 +72,10 @@ def test_each_byte_is_parsed_once():
 
 def test_a_million_rewrites_take_no_memory():
     def bytes_in_use(rounds):
-        text = "".join(line(f"f{i}", i % 100 * 32) for i in range(100 * rounds))
+        text = "".join(line(f"f{i:06}", i % 100 * 32) for i in range(100 * rounds))
         result = publish(*OPEN, "copy", saved(text), options=["--stats=yes"])
         return int(re.search(r"100 pieces, ([\d,]+) bytes", result.stderr)[1].replace(",", ""))
-    assert bytes_in_use(10000) < 2 * bytes_in_use(2)
+    assert bytes_in_use(10000) == bytes_in_use(2)
 
 
 @runs_a_shell

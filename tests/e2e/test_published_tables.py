@@ -9,8 +9,8 @@ import pytest
 
 from formats import dump_header, dump_load, dump_move, dump_record
 from harness import jitreg
-from payload import (BASE, ELSEWHERE, LINES, SOURCE, Payload, binutil, cost_by_line, is_whole, play,
-                     traces)
+from payload import (BASE, BOTH_CALLS, ELSEWHERE, LINES, SOURCE, Payload, binutil, cost_by_line,
+                     is_whole, play, traces)
 from table_records import (RELATIVE_HEADER, absolute_header, line_record, relative_frames,
                            unwind_record)
 
@@ -141,7 +141,7 @@ def test_a_reload_under_one_name_inherits_nothing(code):
                        "trace", code.outer, options=["-q", "--leak-check=full"])
     later, _, *leaks = traces(result)
     assert later[0] == NAMES[0] and not is_whole(later)
-    assert LINES in [leak[:2] for leak in leaks]
+    assert sorted(leak[:2] for leak in leaks) == BOTH_CALLS
 
 
 @pytest.mark.parametrize("make, cause", [

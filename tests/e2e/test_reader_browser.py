@@ -113,8 +113,8 @@ def test_the_speedscope_export_of_a_node_run(driver, node_trace):
     wait_until(driver, lambda: "Symbol Name" in body.text)
     shown = {name: int(own.replace(",", ""))
              for own, name in re.findall(r"\)\n([\d,]+) \(.*\)\n(.*)", body.text)}
-    for row in report("-n", 5, *filters)["functions"]:
-        assert shown[row["name"]] == row["self"]
+    top = report("-n", 5, *filters)["functions"]
+    assert len(top) == 5 and [shown[row["name"]] for row in top] == [row["self"] for row in top]
     click_text(driver, "roundTrip")
     wait_until(driver, lambda: "Callees" in body.text)
     keep_screenshot(driver, "speedscope-sandwich")

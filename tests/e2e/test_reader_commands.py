@@ -77,10 +77,14 @@ def test_report_equals_what_the_dump_adds_up_to():
         elif kind in ("wait", "wake"):
             waiting ^= {thread}
     functions = report()["functions"]
-    namesakes = collections.Counter(row["name"] for row in functions)
-    for row in (row for row in functions if namesakes[row["name"]] == 1):
-        for key in ("self", "total", "waited"):
-            assert row[key] == expected[row["name"]][key], (row["name"], key)
+    assert {row["name"] for row in functions} == set(expected)
+    for name, figures in expected.items():
+        namesakes = [row for row in functions if row["name"] == name]
+        assert sum(row["self"] for row in namesakes) == figures["self"], name
+        # The dump does not tell namesakes apart, and one may run inside another.
+        for key in ("total", "waited"):
+            parts = [row[key] for row in namesakes]
+            assert max(parts) <= figures[key] <= sum(parts), (name, key)
     assert expected["usleep"]["waited"] > 0 and not any(open_frames.values())
 
 
@@ -223,8 +227,11 @@ def test_names_stay_text():
     assert {event[4] for event in dump("--jit-only") if event[2] == "enter"} == {escaped}
     table = list(csv.DictReader(io.StringIO(jitreg("report", "--jit-only", "--format=csv").stdout)))
     assert [(row["name"], row["calls"]) for row in table] == [("'" + escaped, "2")]
-    for command in (["info"], ["report"], ["replay"], ["tree"], ["backtrace", "-F", "leaf"]):
-        assert not re.search("[\t\033]", jitreg(*command).stdout)
+    assert not re.search("[\t\033]", jitreg("info").stdout)
+    for command in (["report", "-F", "outer"], ["replay"], ["tree", "-F", "outer"],
+                    ["backtrace", "-F", "leaf"]):
+        text = jitreg(*command).stdout
+        assert escaped in text and not re.search("[\t\033]", text)
 
 
 def test_a_pattern_that_matches_nothing_is_reported():

@@ -84,7 +84,9 @@ def test_a_cut_off_trace(kind):
 def test_a_trace_with_no_events(kind):
     subject("--collect-atstart=no")
     assert "has no events" in export(kind).stderr
-    if kind in (*TIMELINES, "flamegraph", "pprof"):
+    if kind == "folded":  # flamegraph.pl takes no empty file
+        assert Path("out").read_text() == ""
+    else:
         assert READERS[kind]("out") == {}
 
 

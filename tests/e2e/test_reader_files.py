@@ -5,6 +5,7 @@ import gzip
 import json
 import os
 import re
+import zlib
 from pathlib import Path
 
 import pytest
@@ -40,7 +41,8 @@ def test_a_cut_off_compressed_file_gives_its_beginning():
     packed = gzip.compress(subject(n=24).read_bytes(), 1)
     Path("a.gz").write_bytes(packed[:-len(packed) // 8])
     assert "compressed data is cut off" in jitreg("report", "a.gz").stderr
-    assert rows("a.gz")["outer"]["calls"] == 1
+    Path("a").write_bytes(zlib.decompressobj(31).decompress(Path("a.gz").read_bytes()))
+    assert rows("a.gz") == rows("a") and rows("a")["fib"]["calls"] > FIB_CALLS / 2
 
 
 def test_a_cut_off_trace_gives_all_before_the_cut():
@@ -53,12 +55,16 @@ def test_a_cut_off_trace_gives_all_before_the_cut():
     assert report()["complete"] is False
     entries = [event for event in dump() if event[2] == "enter"]
     assert entries == [event for event in whole if event[2] == "enter"][:len(entries)]
-    assert 0.4 * FIB_CALLS < rows()["fib"]["calls"] < 0.6 * FIB_CALLS
+    # No byte before the cut goes unread: an entry and an exit take a few, so ten hold a call.
+    calls = rows()["fib"]["calls"]
+    os.truncate(path, size - 10)
+    assert 0 < calls - rows()["fib"]["calls"] <= 5 and calls > FIB_CALLS / 3
 
 
 def test_a_damaged_trace_gives_all_but_one_chunk():
     path = subject(n=24)
     assert rows()["fib"]["calls"] == FIB_CALLS
+    entries = [event for event in dump() if event[2] == "enter"]
     data = bytearray(path.read_bytes())
     middle = len(data) // 2
     data[middle] ^= 1
@@ -69,7 +75,13 @@ def test_a_damaged_trace_gives_all_but_one_chunk():
     found = rows()
     assert FIB_CALLS - CHUNK / 4 < found["fib"]["calls"] < FIB_CALLS
     assert found["main"]["calls"] == found["nap"]["calls"] == 1
-    assert [event[2] for event in dump()].count("gap") == 1
+    events = dump()
+    [gap] = (i for i, event in enumerate(events) if event[2] == "gap")
+    before, after = ([event for event in part if event[2] == "enter"]
+                     for part in (events[:gap], events[gap:]))
+    # After the gap, the frames that were open are entered all at once.
+    after = [event for event in after if event[0] > after[0][0]]
+    assert before == entries[:len(before)] and after == entries[-len(after):]
     assert report()["complete"] is False
 
 

@@ -18,7 +18,9 @@ from subject import subject
 
 
 def commands():
-    return re.findall(r"(?m)^  ([a-z]+) ", jitreg("--help").stdout)
+    found = re.findall(r"(?m)^  ([a-z]+) ", jitreg("--help").stdout)
+    assert set(found) >= set("record info report replay tree backtrace dump diff export".split())
+    return found
 
 
 def read_all(descriptor):
@@ -107,7 +109,8 @@ def test_the_manuals_have_every_command_option_and_value():
         options = re.findall(r"(?m)^ +(?:-., )?(--[a-z-]+)", text)
         values = re.findall(r"\w+(?=\|)|(?<=\|)\w+", text)
         for word in command, *options, *values:
-            assert word in page.stdout and word in manual, word
+            whole = rf"(?<![\w-]){word}(?![\w-])"
+            assert re.search(whole, page.stdout) and re.search(whole, manual), word
 
 
 def complete(line):

@@ -4,6 +4,7 @@
 import gzip
 import os
 import re
+import time
 from pathlib import Path
 
 import pytest
@@ -12,6 +13,11 @@ import timelines
 import viewers
 from harness import BIN, guest, jitreg, need_program, run, valgrind
 from subject import report, rows
+
+
+@pytest.fixture
+def began():
+    return time.time_ns()
 
 
 @pytest.fixture
@@ -41,20 +47,22 @@ def test_processes_are_added_up_or_kept_apart(forked):
 
 
 @pytest.mark.parametrize("kind", ["perfetto", "chrome"])
-def test_forked_processes_lie_side_by_side_in_order(kind, forked):
+def test_forked_processes_lie_side_by_side_in_order(kind, began, forked):
+    elapsed = time.time_ns() - began
     starts = starts_of_work(kind, *forked[::-1])
     parent, first, second = (starts[int(path.rpartition(".")[2])] for path in forked)
     assert [len(parent), len(first), len(second)] == [1, 2, 3]
-    assert first[0] - parent[0] >= 50e6 and second[0] - parent[0] >= 100e6
+    assert parent[0] + 50e6 <= first[0] and first[0] + 50e6 <= second[0] < elapsed
 
 
-def test_separate_runs_are_aligned_on_the_earliest():
+def test_separate_runs_are_aligned_on_the_earliest(began):
     for name in "early", "late":
         jitreg("record", "-o", name, "--collect-atstart=no", guest("ranks.c"))
+    elapsed = time.time_ns() - began
     [[early]], [[late]] = (starts_of_work("chrome", name).values() for name in ("early", "late"))
     together = starts_of_work("chrome", "late", "early")
     [moved], [kept] = together.values()
-    assert kept == early and moved - late >= 100e6
+    assert kept == early and 100e6 <= moved - late < elapsed - 100e6
     Path("late.gz").write_bytes(gzip.compress(Path("late").read_bytes()))
     assert together == starts_of_work("chrome", "late.gz", "-", input=Path("early").read_bytes(),
                                       text=False)

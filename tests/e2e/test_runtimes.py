@@ -16,13 +16,17 @@ TOOL_OPTIONS = {"callgrind": [*CALLGRIND_OPTIONS, "--callgrind-out-file=out.%p"]
                 "jitreg": ["--clock=instr", "--jitreg-out-file=out.%p"]}
 
 # Erlang's idle schedulers spin, and so add the more instructions the busier the machine is.
-NO_SPINNING = {"ERL_FLAGS": "+sbwt none +sbwtdcpu none +sbwtdio none"}
+# And on a busy one, HotSpot may finish before its compiler's thread has had a turn.
+STEADY = {"ERL_FLAGS": "+sbwt none +sbwtdcpu none +sbwtdio none", "JDK_JAVA_OPTIONS": "-Xbatch"}
+
+# These leave their small stubs out of the map.
+WITH_UNNAMED_STUBS = "Mono", "Ruby"
 
 
 def run_both_ways(options, command, tool):
     """Gives the run under Valgrind, which must print what a native one does."""
     native = run("sh", "-c", 'echo $$ >pid; exec "$@"', "sh", *command)
-    result = valgrind(*options, *command, tool=tool, timeout=1200, env=NO_SPINNING)
+    result = valgrind(*options, *command, tool=tool, timeout=1200, env=STEADY)
     pids = [Path("pid").read_text().strip(), *re.findall(r"==(\d+)==", result.stderr)]
     remove_maps(pids)
     for pid in set(pids):
@@ -54,11 +58,15 @@ def test_generated_code_is_named(label, tool):
     run_both_ways([*options, *TOOL_OPTIONS[tool]], prepare(command), tool)
     costs, total = costs_of(tool)
     unnamed = sum(cost for (_, name), cost in costs.items() if name.startswith("0x"))
+    named = sum(costs.values()) - unnamed
     in_fib = sum(cost for (_, name), cost in costs.items() if re.search(r"\bfib\b(?!\.)", name))
-    print(f"{unnamed / total:.3%} unnamed, {in_fib / total:.1%} in fib")
-    assert unnamed <= total / 100
-    # Of a Python function, only a trampoline is generated.
-    assert in_fib >= total / (1000 if label.startswith("CPython") else 20)
+    print(f"{unnamed:,} instructions unnamed, {in_fib / named:.1%} of the named in fib")
+    if tool == "callgrind":
+        assert unnamed <= total / 100
+    else:
+        assert unnamed <= (named / 1000 if label in WITH_UNNAMED_STUBS else 0)
+    # HotSpot's interpreter, which starts the machine, is generated code too.
+    assert in_fib > named * (0.3 if label == "HotSpot" else 0.9)
     if label == "LLVM" and tool == "callgrind":
         assert read_profile(*Path().glob("out.*"))[1]["main", "[jit]", "fib"] == 1
 

@@ -47,7 +47,7 @@ def dump_until_cut(path):
 @seeds(1, 20)
 def test_recording_killed_at_ten_random_moments_is_a_prefix(seed):
     command = [BIN / "valgrind", "-q", "--tool=jitreg", "--clock=instr", "--jitreg-out-file=trace",
-               guest("modes.c", "-O2"), "split", "200", "30000"]
+               guest("modes.c", "-O2"), "split", "400", "30000"]
 
     def record_until(size):
         with contextlib.suppress(FileNotFoundError):
@@ -65,8 +65,12 @@ def test_recording_killed_at_ten_random_moments_is_a_prefix(seed):
     cut_short = 0
     for _ in range(10):
         # The file grows ahead of its contents, to about twice their size.
-        record_until(choose.choice([32, 150000, 300000, 500000]))
-        assert whole.startswith(dump_until_cut("trace"))
+        size = choose.choice([32, 200000, 300000, 500000])
+        record_until(size)
+        kept = dump_until_cut("trace")
+        assert whole.startswith(kept)
+        # Nothing at all is a prefix too, but a file that has grown holds a chunk or more.
+        assert size == 32 or kept.count("\n") > 10000
         assert "damaged" not in jitreg("info", "trace").stderr
-        cut_short += not Trace("trace").report["complete"]
+        cut_short += size > 32 and not Trace("trace").report["complete"]
     assert cut_short

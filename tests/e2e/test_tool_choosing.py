@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """The tool's requests, filters and options."""
 
+import os
 import re
 import subprocess
 import time
@@ -8,6 +9,7 @@ import time
 import pytest
 
 from harness import BIN, guest, not_emulated, run, valgrind
+from subject import rows
 from tracing import Trace, amd64_only, record
 
 WHOLE = "tree(leaf top(middle(leaf slow getpid) leaf) middle(leaf slow getpid))"
@@ -23,10 +25,13 @@ def test_no_filter():
 
 def test_fn_skip_charges_the_caller():
     whole = tree().functions
+    os.rename("trace", "whole")
     trace = tree("--fn-skip=mid*", "--fn-skip=slow")
     assert trace.shape("getpid") == "tree(leaf top(leaf getpid leaf) leaf getpid)"
     assert trace.functions["top"]["total"] == whole["top"]["total"]
-    assert trace.functions["top"]["self"] > whole["slow"]["self"] / 2
+    skipped = rows("-F", "top", "whole")
+    assert trace.functions["top"]["self"] == sum(
+        skipped[name]["self"] for name in ("top", "middle", "slow"))
 
 
 def test_skipped_tail_call_is_charged_to_the_one_that_jumped():
@@ -103,16 +108,19 @@ def test_start_and_stop_from_outside(tmp_path):
 
         assert server.stdout.readline() == b"ready\n"
         serve(1)
+        start = time.monotonic_ns()
         assert "collection is on" in ask("start")
         serve(2)
         time.sleep(0.4)
         assert "collection is off" in ask("stop")
+        elapsed = time.monotonic_ns() - start
         serve(4)
     once = "top(middle(leaf slow) leaf)"
     trace = Trace("trace")
     assert trace.shape() == f"serves({once} {once})"
     # Both commands came while the server was blocked, which is no work of its own.
-    assert trace.functions["serves"]["waited"] > 0.3e9 > trace.functions["serves"]["total"]
+    row = trace.functions["serves"]
+    assert row["waited"] > 0.399e9 and row["waited"] + row["total"] < elapsed
 
 
 def test_logical_frames():

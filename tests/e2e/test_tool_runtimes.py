@@ -12,40 +12,55 @@ from tracing import Trace
 
 pytestmark = pytest.mark.full
 
+# Otherwise an optimising compiler inlines some of the calls, and an interpreter hides the first.
+NODE_SHOWS_EVERY_CALL = ["--no-turbo-inlining", "--interpreted-frames-native-stack"]
+HOTSPOT_SHOWS_EVERY_CALL = ["-Xcomp", "-XX:-Inline", "-XX:CompileOnly=Fib::fib"]
 
-def record_runtime(label, *options):
+
+def calls_of_fib(n):
+    before, last = 1, 1
+    for _ in range(n - 1):
+        before, last = last, before + last + 1
+    return last
+
+
+def record_runtime(label, *options, flags=()):
     own, command = documented_commands()[label]
+    program, *arguments = prepare(command)
     valgrind(*[option for option in own if option != "--jit=yes"], "--jitreg-out-file=trace",
-             *options, *prepare(command), tool="jitreg", timeout=900)
+             *options, program, *flags, *arguments, tool="jitreg", timeout=900)
 
 
 def fib_rows(pattern):
     return [row for row in Trace("trace").report["functions"] if re.match(pattern, row["name"])]
 
 
-# An optimising compiler inlines some of the calls, and an interpreter hides the first ones.
-@pytest.mark.parametrize("label, pattern, n, calls", [
-    ("Node, map", r"JS:.fib ", 29, None),
-    ("HotSpot", r"int Fib\.fib", 31, None),
-    ("Erlang", r"\$fib:fib/1$", 30, 2692537),
-    ("CPython, map", r"py::fib:", 23, 92735)])
-def test_fib_has_its_name_and_depth(label, pattern, n, calls):
-    record_runtime(label)
-    counted = sum(row["calls"] for row in fib_rows(pattern))
-    assert counted == calls if calls else counted > 100000
+@pytest.mark.parametrize("label, flags, pattern, n", [
+    ("Node, map", NODE_SHOWS_EVERY_CALL, r"JS:.fib ", 29),
+    ("HotSpot", HOTSPOT_SHOWS_EVERY_CALL, r"int Fib\.fib", 31),
+    ("Erlang", [], r"\$fib:fib/1$", 30),
+    ("CPython, map", [], r"py::fib:", 23)], ids=["Node", "HotSpot", "Erlang", "CPython"])
+def test_fib_has_its_name_and_depth(label, flags, pattern, n):
+    record_runtime(label, flags=flags)
+    assert sum(row["calls"] for row in fib_rows(pattern)) == calls_of_fib(n)
     stacks = [line.rsplit(" ", 1)[0].replace("_[j]", "").split(";") for line in
               jitreg("export", "--format=folded", "--function=*fib*", "-o", "-", "trace")
               .stdout.splitlines()]
     deepest = max(sum(bool(re.match(pattern, name)) for name in stack) for stack in stacks)
-    assert deepest == n if calls else n // 3 <= deepest <= n
+    assert deepest == n
     assert max(map(len, stacks)) < 300
 
 
-@pytest.mark.parametrize("options", ["--mode=ring --ring-size=64M", "--mode=profile",
+@pytest.mark.parametrize("options", ["--mode=ring --ring-size=128M", "--mode=profile",
                                      "--mode=sample --sample-interval=100us"])
 def test_modes_name_nodes_code(options):
-    record_runtime("Node, dump", *options.split())
-    assert sum(row["self"] for row in fib_rows(r"JS:.fib ")) > 0
+    record_runtime("Node, dump", *options.split(), flags=NODE_SHOWS_EVERY_CALL)
+    rows = fib_rows(r"JS:.fib ")
+    if "sample" in options:
+        generated = [row for row in Trace("trace").report["functions"] if row["jit"]]
+        assert sum(row["self"] for row in rows) > 0.9 * sum(row["self"] for row in generated)
+    else:
+        assert sum(row["calls"] for row in rows) == calls_of_fib(29)
 
 
 def test_vectors_name_nodes_code():

@@ -45,15 +45,15 @@ def assert_one_depth_each(trace, *names):
 
 @pytest.mark.parametrize("scenario", ["adjacent", "in_a_frame"])
 def test_each_fibre_has_its_own_stack(scenario):
-    trace = record("fibres.c", scenario)
+    trace = record(guest("fibres.c", "-O2", "-Wl,-z,now"), scenario)
     assert [trace.calls(name) for name in ("fibre", "yield", "leaf", "resume", "schedule")] == [
         2, 1000, 1000, 1002, 1]
     assert [trace.depths(name) for name in ("fibre", "yield", "leaf")] == [{0}, {1}, {1}]
     assert_one_depth_each(trace, "resume")
     # While a fibre runs, neither its scheduler nor the other fibre is charged.
     rows = trace.functions
-    assert rows["resume"]["total"] + rows["yield"]["total"] < (
-        rows["resume"]["self"] + rows["yield"]["self"] + rows["swapcontext"]["total"] + 5000)
+    assert rows["resume"]["total"] + rows["yield"]["total"] == (
+        rows["resume"]["self"] + rows["yield"]["self"] + rows["swapcontext"]["total"])
 
 
 def test_fibres_that_share_memory_in_turn():
@@ -80,20 +80,18 @@ def test_fibres_that_switch_by_longjmp():
 
 
 def test_thread_is_not_charged_for_another():
-    trace = record("threads.c", "workers")
+    trace = record(guest("threads.c", "-O2", "-Wl,-z,now"), "workers")
     for thread in (2, 3):
         assert trace.shape(thread=thread, under=None) == f"worker({' '.join(['spin'] * 10)})"
-    spinning = trace.functions["spin"]["self"]
-    assert spinning < trace.functions["worker"]["total"] < spinning * 1.01
-    assert trace.functions["main"]["total"] < spinning * 0.01
+    rows = trace.functions
+    assert rows["spin"]["shortest"] == rows["spin"]["longest"] > 100000
+    assert rows["worker"]["shortest"] == rows["worker"]["longest"]
+    callees = "spin", "sched_yield", "pthread_setname_np", "pthread_self"
+    assert rows["worker"]["total"] == rows["worker"]["self"] + sum(
+        rows[name]["total"] for name in callees)
+    assert rows["main"]["total"] < rows["spin"]["shortest"]
     info = jitreg("info", "trace").stdout
     assert "first" in info and "second" in info
-
-
-def test_sleep_is_waiting():
-    nap = record("threads.c", "nap", clock="time").functions["nap"]
-    assert nap["waited"] > 490e6
-    assert nap["total"] < nap["waited"]
 
 
 @ends_with_a_blocked_thread

@@ -5,12 +5,15 @@ import random
 import re
 
 import pytest
-from harness import guest, valgrind
+from harness import MACHINE, guest, valgrind
 
 # What each kind of link leaves in a backtrace, in frames.
 FRAMES = {"frameless": 1, "huge": 1, "framed": 1, "decoy": 1, "forgery": 1, "alloca": 1,
           "tail": 0, "twice": 2, "uncalled": 2, "adapter": 1, "catch": 1, "trace": 1}
 PLAIN_KINDS = [kind for kind in FRAMES if kind != "trace"]
+
+# Where a signal handler returns to. On arm64 that is not in the C library.
+RESTORER = "libc" if MACHINE == "x86_64" else r"\S+"
 
 
 def chain_program(*flags):
@@ -37,10 +40,6 @@ def expected(*links):
         count = FRAMES[kind] if place in ("jit", "anon", "elf") else link != "c_tail"
         names += ["???" if place == "anon" else link] * count
     return names
-
-
-def without_libc(stack):
-    return [name for name in stack if name != "libc"]
 
 
 def joined(chains):
@@ -84,14 +83,16 @@ def test_code_entered_by_a_jump_shows_who_jumped_if_that_kept_its_frame():
 @pytest.mark.parametrize("raiser", ["c_signal", "c_altstack"])
 def test_a_handler_leads_to_the_interrupted_code(raiser):
     [stack] = stacks("jit_frameless", raiser, "jit_decoy", "show")
-    assert stack[:3] == ["show", "jit_decoy", "handler"]
-    assert without_libc(stack[4:]) == [raiser, "jit_frameless", "main"]
+    # The way back from the handler, and then as many frames as this C library has in raise().
+    assert re.fullmatch(f"show jit_decoy handler {RESTORER} (libc )+{raiser} jit_frameless main",
+                        " ".join(stack))
 
 
 def test_a_fault_in_generated_code_leads_to_its_callers():
     [stack] = stacks("jit_frameless", "c_guard", "jit_fault", "jit_frameless", "show")
-    assert stack[:3] == ["show", "jit_frameless", "handler"]
-    assert stack[4:] == ["jit_fault", "c_guard", "jit_frameless", "main"]
+    assert re.fullmatch(
+        f"show jit_frameless handler {RESTORER} jit_fault c_guard jit_frameless main",
+        " ".join(stack))
 
 
 def test_frames_that_longjmp_left_stay_gone():
@@ -103,8 +104,12 @@ def test_frames_that_longjmp_left_stay_gone():
 @pytest.mark.parametrize("first", ["c_call", "jit_frameless"])
 def test_a_fibre_does_not_run_into_its_neighbour(first):
     [stack] = stacks("c_fibre", "jit_twice", "c_fibre", first, "jit_frameless", "show")
-    assert without_libc(stack) == ["show", "jit_frameless", first]
-    assert len(stack) <= 4
+    # makecontext() plants the fibre's last return address with no call. Only unwind data finds it.
+    assert stack[:3] == ["show", "jit_frameless", first]
+    if MACHINE == "x86_64":
+        assert stack[3:] == ["libc"] * (first == "c_call")
+    else:  # it is in the link register, and the fibre's first function may leave a note of it
+        assert stack[3:] in ([], ["libc"])
 
 
 @pytest.mark.parametrize("switch", ["jit_switch", "jit_hasty_switch"])

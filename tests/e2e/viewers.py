@@ -24,13 +24,18 @@ def add_up(stacks):
     return {name: (selves[name], total) for name, total in totals.items() if total}
 
 
+def _merged_total(rows, shown):
+    """The nearest to `shown` that they can have together: they may run inside one another."""
+    least = max(sum(row["self"] for row in rows), *(row["total"] for row in rows))
+    return min(max(shown, least), sum(row["total"] for row in rows))
+
+
 def assert_equals_report(found, *arguments):
-    """Most viewers merge functions of one name, whose totals need not add up."""
+    """Most viewers merge functions of one name."""
     namesakes = collections.defaultdict(list)
     for row in report(*arguments)["functions"]:
         namesakes[row["name"]] += [row] if row["total"] else []
-    expected = {name: (sum(row["self"] for row in rows),
-                       rows[0]["total"] if len(rows) == 1 else found[name][1])
+    expected = {name: (sum(row["self"] for row in rows), _merged_total(rows, found[name][1]))
                 for name, rows in namesakes.items() if rows}
     assert expected and found == expected
 

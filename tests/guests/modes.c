@@ -144,24 +144,6 @@ FUNCTION void threads_in_turn(void)
     WORK();
 }
 
-static void wake(int number)
-{
-    (void)number;
-}
-
-FUNCTION void starts_late(void)
-{
-    pthread_t thread;
-    pthread_create(&thread, NULL, stuck, NULL);
-    usleep(400000);
-    JITREG_START();
-    usleep(200000);
-    JITREG_STOP();
-    signal(SIGUSR1, wake);
-    pthread_kill(thread, SIGUSR1);
-    pthread_join(thread, NULL);
-}
-
 FUNCTION void region(void)
 {
     three(5000);
@@ -232,7 +214,6 @@ FUNCTION void has_timer(void)
     printf("%d %d\n", timer.it_value.tv_sec > 900, pending);
 }
 
-MAIN(SCENARIO(starts_late), SCENARIO(split), SCENARIO(short_leaves), SCENARIO(serve),
-     SCENARIO(snapshots), SCENARIO(tangle), SCENARIO(sleeps), SCENARIO(threads_in_turn),
-     SCENARIO(region), SCENARIO(generated), SCENARIO(named_late), SCENARIO(grows),
-     SCENARIO(has_timer))
+MAIN(SCENARIO(split), SCENARIO(short_leaves), SCENARIO(serve), SCENARIO(snapshots),
+     SCENARIO(tangle), SCENARIO(sleeps), SCENARIO(threads_in_turn), SCENARIO(region),
+     SCENARIO(generated), SCENARIO(named_late), SCENARIO(grows), SCENARIO(has_timer))

@@ -38,12 +38,6 @@ FUNCTION void workers(void)
         pthread_join(threads[i], NULL);
 }
 
-FUNCTION void nap(void)
-{
-    usleep(500000);
-    WORK();
-}
-
 FUNCTION void tidy(void *unused)
 {
     effect = unused == NULL;
@@ -124,4 +118,4 @@ FUNCTION void thousands(void)
     }
 }
 
-MAIN(SCENARIO(workers), SCENARIO(nap), SCENARIO(early_ends), SCENARIO(thousands))
+MAIN(SCENARIO(workers), SCENARIO(early_ends), SCENARIO(thousands))

@@ -43,7 +43,9 @@ static void strings_survive_each_failed_allocation(void **state)
         for (uint32_t i = 1; i <= 40; i++) {
             char text[16];
             size_t size = (size_t)snprintf(text, sizeof text, "name %u", i);
+            size_t fail_in = heap.fail_in;
             uint32_t id = jr_strings_add(&strings, &heap.allocator, text, size);
+            assert_int_equal(id, fail_in && !heap.fail_in ? 0 : i);
             assert_int_equal(jr_strings_find(&strings, text, size), id);
             assert_int_equal(jr_strings_add(&strings, &heap.allocator, text, size), i);
             assert_string_equal(jr_strings_text(&strings, i), text);

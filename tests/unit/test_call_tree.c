@@ -76,8 +76,12 @@ static void each_allocation_may_fail(void **state)
         JrCallTree *tree = new_tree(&heap, fail_in, SIZE_MAX, UINT32_MAX);
         uint32_t node = 0;
         for (uint32_t function = 1; function < 200; function++) {
+            bool may_fail = heap.fail_in != 0;
             uint32_t child = jr_call_tree_child(tree, node, function);
-            child = child ? child : jr_call_tree_child(tree, node, function);
+            if (may_fail && !heap.fail_in) {
+                assert_int_equal(child, 0);
+                child = jr_call_tree_child(tree, node, function);
+            }
             assert_true(child && tree->nodes[child].parent == node);
             node = child;
         }

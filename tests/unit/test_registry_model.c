@@ -37,11 +37,24 @@ static struct {
     Stack stacks[STACKS];
     size_t stack_count;
     uint64_t seed, space, longest;
+    const Heap *heap;
+    bool may_fail; /* an allocation was set to fail in this step */
 } model;
 
 static uint64_t pick(uint64_t bound)
 {
     return fixture_random(&model.seed, bound);
+}
+
+/* The model follows only what succeeds, so a refusal must have the failed allocation as its cause.
+ */
+static bool succeeded(JrRegistryStatus status)
+{
+    if (status != JR_REGISTRY_OK) {
+        assert_int_equal(status, JR_REGISTRY_NO_MEMORY);
+        assert_true(model.may_fail && !model.heap->fail_in);
+    }
+    return status == JR_REGISTRY_OK;
 }
 
 static void listen(void *context, const JrChange *change)
@@ -101,7 +114,7 @@ static void step_add(JrRegistry *registry, uint64_t start, uint64_t end)
     JrRegistration new = {names[pick(JR_COUNT(names))], 1, start, end, JR_SOURCE_GDB, 0, false};
     new.owner = (uint32_t)pick(4);
     new.late = pick(2);
-    if (jr_registry_add(registry, &new) == JR_REGISTRY_NO_MEMORY)
+    if (!succeeded(jr_registry_add(registry, &new)))
         return;
     Entry *old = model.cells[start];
     if (old && old->start == start && old->end == end && old->cells == end - start &&
@@ -125,7 +138,7 @@ static void step_move(JrRegistry *registry, uint64_t from, uint64_t to)
     Entry *entry = newest_at(from);
     JrRegistryStatus status = jr_registry_move(registry, from, to);
     assert_int_equal(status == JR_REGISTRY_UNKNOWN_START, !entry);
-    if (!entry || status != JR_REGISTRY_OK || from == to)
+    if (!entry || !succeeded(status) || from == to)
         return;
     erase(entry);
     create((Entry){to, to + entry->end - from, entry->name, entry->owner, 0}, false);
@@ -170,7 +183,7 @@ static void step(Fixture *fixture)
         step_withdraw(registry, start, end);
     else if (choice < 97 && model.stack_count < STACKS)
         step_capture(fixture);
-    else if (jr_registry_retire(registry, start, end) == JR_REGISTRY_OK)
+    else if (succeeded(jr_registry_retire(registry, start, end)))
         paint(start, end, NULL, false);
 }
 
@@ -208,9 +221,11 @@ static size_t run(uint64_t seed, uint64_t space, uint64_t longest, bool failing)
     model.longest = longest;
     Fixture *fixture = fixture_new();
     fixture->registry.host.changed = listen;
+    model.heap = &fixture->heap;
     size_t blocks = 0;
     for (size_t i = 1; i <= STEPS; i++) {
         fixture->heap.fail_in = failing ? pick(3) : 0;
+        model.may_fail = fixture->heap.fail_in != 0;
         step(fixture);
         if (i % (space / 10) == 0 || i == STEPS)
             check_all(fixture);

@@ -128,7 +128,17 @@ static void free_world(World *world)
     free(world->full);
 }
 
-/* Gives how many of the full trace's calls the snapshot lacks. */
+/* Waiting is left out: the rings of other threads may reach back less far. */
+static bool is_true_to(const Call *call, const Call *truth)
+{
+    if (!(call->flags & JR_CALL_INHERITED))
+        return memcmp(call, truth, offsetof(Call, waited)) == 0;
+    return call->address == truth->address && call->thread == truth->thread &&
+           call->depth == truth->depth && call->end == truth->end && call->start >= truth->start &&
+           call->total <= truth->total && call->self <= truth->self;
+}
+
+/* Gives how many of the full trace's calls the snapshot lacks, or has only in part. */
 static size_t compare(uint64_t seed, size_t words)
 {
     static Call truth[CALLS_MAX];
@@ -141,17 +151,17 @@ static size_t compare(uint64_t seed, size_t words)
     memcpy(truth, reader->calls, count * sizeof *truth);
     reader = read_snapshot(&world, &heap);
     assert_true(reader->complete && reader->count > 64);
+    size_t whole = 0;
     for (const Call *call = reader->calls; call < reader->calls + reader->count; call++) {
         const Call *same = truth;
-        while (same < truth + count && (same->end != call->end || same->depth != call->depth ||
-                                        same->address != call->address))
+        while (same < truth + count && !is_true_to(call, same))
             same++;
         assert_true(same < truth + count);
-        if (!call->flags)
-            assert_memory_equal(call, same, offsetof(Call, waited));
+        whole += !(call->flags & JR_CALL_INHERITED);
     }
     free_world(&world);
-    return count - reader->count;
+    assert_true(whole > 64);
+    return count - whole;
 }
 
 static void large_rings_hold_the_full_trace(void **state)

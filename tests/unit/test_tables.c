@@ -36,10 +36,12 @@ static void steps_match_the_model(void **state)
             uint64_t end = start + random_below(&seed, random_below(&seed, 200) ? 4 : 400);
             end = end < SPACE ? end : SPACE;
             uint64_t value = random_below(&seed, 6) << (round % 2 ? random_below(&seed, 60) : 0);
-            heap.fail_in = random_below(&seed, 30);
+            size_t fail_in = heap.fail_in = random_below(&seed, 30);
             if (jr_steps_set(&steps, start, end, value)) {
                 while (start < end)
                     cells[start++] = value;
+            } else {
+                assert_true(fail_in && !heap.fail_in);
             }
             if (i % 1500 == 0)
                 expect_cells(&steps, cells);
@@ -123,7 +125,7 @@ static void churn_takes_no_memory(void **state)
         assert_true(jr_steps_set(&world->unwind.described, at, at + 9, i + 1));
         settled = i == 1000 ? heap.bytes : settled;
     }
-    assert_true(heap.bytes <= settled + 65536);
+    assert_int_equal(heap.bytes, settled);
     world_delete(world);
 }
 

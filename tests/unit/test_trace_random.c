@@ -21,7 +21,7 @@ typedef struct {
     uint32_t thread;
     uint32_t stack_of[THREADS + 1]; /* 0 until the thread first runs */
     bool paused;
-    bool deep; /* a stack has outgrown a KEY */
+    uint32_t deepest; /* the most frames that a stack has had */
     Truth frames[STACKS + 1][FRAMES_MAX];
     Truth calls[CALLS_MAX];
     size_t count;
@@ -58,7 +58,7 @@ static void pass_time(Run *run)
 static void note_enter(Run *run, uint32_t function)
 {
     uint32_t depth = run->writer->stack->depth - 1;
-    run->deep |= depth >= JR_KEY_FRAMES_MAX;
+    run->deepest = depth < run->deepest ? run->deepest : depth + 1;
     run->frames[run->stack_of[run->thread]][depth] =
         (Truth){{.address = function, .depth = depth, .start = run->now},
                 .first_offset = writer_offset(run->writer)};
@@ -146,8 +146,10 @@ static void expect_calls(const Reader *reader, const Run *run, size_t lost_from,
         assert_true(call < end);
         Call seen = *call++;
         /* After a gap, one frame stands for all those that the KEY has no room for. */
-        if (truth->first_offset > lost_to && run->deep && seen.depth < truth->call.depth)
+        if (truth->first_offset > lost_to && seen.depth < truth->call.depth) {
+            assert_true(truth->call.depth - seen.depth + JR_KEY_FRAMES_MAX < run->deepest);
             seen.depth = truth->call.depth;
+        }
         assert_memory_equal(&seen, &truth->call, sizeof seen);
     }
     for (; call < end; call++)
@@ -209,7 +211,7 @@ static void damage_costs_one_chunk(void **state)
         Run *run = run_program(seed, 12000, seed % 2 ? 8 : 300);
         Writer *writer = run->writer;
         write_end(writer, run->now);
-        assert_true(run->deep == !(seed % 2));
+        assert_int_equal(run->deepest > JR_KEY_FRAMES_MAX, !(seed % 2));
         for (size_t round = 0; round < 4 * sizeof(JrChunkHeader); round++) {
             size_t chunk = 1 + below(run, writer->chunks - 2);
             size_t start = writer->offsets[chunk];
@@ -231,6 +233,7 @@ static void damage_costs_one_chunk(void **state)
 static void sealed_nonsense_stays_well_nested(void **state)
 {
     (void)state;
+    size_t played = 0;
     for (uint64_t seed = 1; seed <= 10; seed++) {
         Run *run = run_program(seed, 1500, 8);
         Writer *writer = run->writer;
@@ -244,9 +247,12 @@ static void sealed_nonsense_stays_well_nested(void **state)
             jr_chunk_seal(bytes, size);
             JrPlayOptions options = {.from = seed % 2 * below(run, run->now), .to = run->now};
             JrReadStatus status = read_with(writer->bytes, writer->size, options, 0)->status;
+            /* A changed byte may make the number of a thread or stack pass its limit. */
             assert_true(status == JR_READ_OK || status == JR_READ_TOO_BIG);
+            played += status == JR_READ_OK;
         }
     }
+    assert_true(played > 1000);
 }
 
 static void each_allocation_may_fail(void **state)
