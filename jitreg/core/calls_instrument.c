@@ -127,6 +127,20 @@ static void track_statement(Track *track, const IRSB *in, Int i)
     }
 }
 
+/* Where faults are precise, a push stores before it moves the stack pointer. Gives the statement
+ * that moves it if `i` is such a store, and otherwise 0. */
+static Int track_end_of_push(const IRSB *in, Int i)
+{
+    const IRStmt *store = in->stmts[i];
+    while (store->tag == Ist_Store && ++i < in->stmts_used && in->stmts[i]->tag != Ist_IMark) {
+        const IRStmt *put = in->stmts[i];
+        if (put->tag == Ist_Put && put->Ist.Put.offset == CALLS_SP &&
+            eqIRAtom(put->Ist.Put.data, store->Ist.Store.addr))
+            return i;
+    }
+    return 0;
+}
+
 IRSB *VG_(jit_track_calls)(IRSB *in)
 {
     Track track = {.out = deepCopyIRSBExceptStmts(in),
@@ -135,10 +149,16 @@ IRSB *VG_(jit_track_calls)(IRSB *in)
     SizeT size = ((SizeT)track.value_count + 1) * sizeof(TrackValue);
     track.values = LibVEX_Alloc(size);
     jr_zero(track.values, size);
+    Int push = 0;
+    Int end_of_push = 0;
     for (Int i = 0; i < in->stmts_used; i++) {
-        if (track.pc)
+        if (track.pc && track_end_of_push(in, i))
+            end_of_push = track_end_of_push(in, push = i);
+        else if (track.pc)
             track_statement(&track, in, i);
         addStmtToIRSB(track.out, in->stmts[i]);
+        if (push && i == end_of_push)
+            track_statement(&track, in, push);
         if (in->stmts[i]->tag == Ist_IMark)
             track_instruction(&track, in, i);
     }

@@ -53,9 +53,11 @@ void jr_core_report_pivot(Track *track, IRExpr *sp)
     track->sp_before_pivot = NULL;
 }
 
-/* Whether the rest of the instruction, from statement `i`, stores to `address`. */
+/* Whether the instruction that holds statement `i` stores to `address`. */
 static bool track_stores_to(const IRSB *in, Int i, const IRExpr *address)
 {
+    while (in->stmts[i - 1]->tag != Ist_IMark)
+        i--;
     for (; i < in->stmts_used && in->stmts[i]->tag != Ist_IMark; i++) {
         if (in->stmts[i]->tag == Ist_Store && eqIRAtom(in->stmts[i]->Ist.Store.addr, address))
             return true;

@@ -47,16 +47,32 @@ bool jr_core_is_generated(Addr a)
            !VG_(find_DebugInfo)(VG_(current_DiEpoch)(), a);
 }
 
+Bool VG_(has_precise_faults)(Addr ip)
+{
+    return (jr_core_care() & JR_CARE_REGISTERS) && jr_core_is_generated(ip);
+}
+
+/* How a store could reach the code at `a`. */
+static UInt generated_store_care(Addr a)
+{
+    const NSegment *segment = VG_(am_find_nsegment)(a);
+    if (segment->kind != SkAnonC || jr_core_is_shared(a))
+        return VEX_CARE_STORES | VEX_CARE_ALIASES;
+    return segment->hasW ? VEX_CARE_STORES : 0;
+}
+
 UInt VG_(jit_guard_block)(const VexGuestExtents *extents, VexRegisterUpdates *updates)
 {
-    UInt checked = 0;
+    UInt care = 0;
     for (UInt i = 0; jr_core_care() && i < extents->n_used; i++) {
         if (!jr_core_is_generated(extents->base[i]))
             continue;
         if (jr_core_care() & JR_CARE_CHECK_CODE)
-            checked |= 1U << i;
-        if ((jr_core_care() & JR_CARE_REGISTERS) && *updates < VexRegUpdAllregsAtMemAccess)
-            *updates = VexRegUpdAllregsAtMemAccess;
+            care |= 1U << i | generated_store_care(extents->base[i]);
+        if (jr_core_care() & JR_CARE_REGISTERS)
+            care |= VEX_CARE_FAULTS;
     }
-    return checked;
+    if ((care & VEX_CARE_FAULTS) && *updates < VexRegUpdAllregsAtMemAccess)
+        *updates = VexRegUpdAllregsAtMemAccess;
+    return care;
 }

@@ -8,6 +8,7 @@
 #include "pub_core_libcbase.h"
 #include "pub_core_libcsetjmp.h"
 #include "pub_core_libcsignal.h"
+#include "pub_core_scheduler.h"
 #include "pub_tool_signals.h"
 
 static VG_MINIMAL_JMP_BUF(guest_fault_exit);
@@ -19,11 +20,19 @@ static void guest_catch_fault(Int signal, Addr address)
     if (signal != VKI_SIGSEGV && signal != VKI_SIGBUS)
         return;
     /* Jumping out of the handler would leave its signals blocked. */
+    static const Int kinds[] = {VKI_SIGSEGV, VKI_SIGBUS,  VKI_SIGFPE,
+                                VKI_SIGILL,  VKI_SIGTRAP, VKI_SIGSYS};
     vki_sigset_t faults;
     VG_(sigemptyset)(&faults);
-    VG_(sigaddset)(&faults, VKI_SIGSEGV);
-    VG_(sigaddset)(&faults, VKI_SIGBUS);
+    for (SizeT i = 0; i < sizeof kinds / sizeof *kinds; i++)
+        VG_(sigaddset)(&faults, kinds[i]);
     VG_(sigprocmask)(VKI_SIG_UNBLOCK, &faults, NULL);
+#if defined(VGA_amd64) || defined(VGA_x86)
+    /* Nor would it bring back the precision that translated code runs with, which is checked. */
+    static const UShort double_precision = 0x027F;
+    if (VG_(in_generated_code))
+        __asm__ volatile("fldcw %0" : : "m"(double_precision));
+#endif
     VG_MINIMAL_LONGJMP(guest_fault_exit);
 }
 

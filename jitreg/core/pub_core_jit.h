@@ -38,7 +38,8 @@ void VG_(jit_before_translation)(ThreadId tid, Addr a);
 Bool VG_(jit_is_hook)(Addr a);
 Bool VG_(jit_hook_preamble)(void *closure, IRSB *block);
 
-/* Gives the set of extents that need a self-check under --jit=yes, and may raise `*updates`. */
+/* Gives the set of extents that need a self-check under --jit=yes, with the VEX_CARE bits of the
+ * block, and may raise `*updates`. */
 UInt VG_(jit_guard_block)(const VexGuestExtents *extents, VexRegisterUpdates *updates);
 
 /* ---- syswrap-main.c ---- */
@@ -47,6 +48,8 @@ UInt VG_(jit_guard_block)(const VexGuestExtents *extents, VexRegisterUpdates *up
 void VG_(jit_notify_syscall)(Word number, const UWord *arg, SysRes result);
 
 /* ---- m_signals.c ---- */
+
+Bool VG_(has_precise_faults)(Addr ip);
 
 /* True if the faulting instruction may simply be tried again. */
 Bool VG_(jit_mend_fault)(Int signal, Addr a);
