@@ -83,6 +83,8 @@ static void arrive(JrShadow *shadow, JrFlow *flow, uint64_t sp, JrCodePlace plac
     if (!place.function || (kin == JR_KIN_SAME && !(place.restarts && base == top->base)))
         return;
     bool is_tail = base == top->base || (top->base == ROOT_BASE && place.at == JR_AT_ENTRY);
+    if (kin == JR_KIN_UNSURE && shadow->nests_unsure && top->kind == JR_FRAME_CALLED)
+        kin = JR_KIN_DISTINCT;
     if (place.at == JR_AT_OPAQUE && !empty && (top->code || !is_tail))
         return;
     if (top->kind == JR_FRAME_JUMPED && jr_frames_can_pop(stack) && place.at != JR_AT_ENTRY &&

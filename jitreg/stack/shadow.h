@@ -164,6 +164,9 @@ typedef struct {
     bool saw_sharing;  /* a stack has been copied out and in */
     bool was_too_deep; /* whether each limit was ever passed */
     bool had_too_many_fibres;
+    /* The owner may set it. A jump of JR_KIN_UNSURE with more on the stack than at the call then
+     * begins a frame, as one to another function does, and does not replace the callee's. */
+    bool nests_unsure;
 } JrShadow;
 
 /* Gives a thread an empty stack within [low, high]. False when memory runs out. */

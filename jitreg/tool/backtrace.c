@@ -64,6 +64,9 @@ void backtrace_print(const HChar *heading, Addr ip)
     UInt lines = 0;
     const JrFrame *frame = stack->top;
     for (; frame > stack->frames && lines < LINES_MAX; frame--) {
+        if (frame->kind == JR_FRAME_JUMPED && functions[frame->code].was_provisional &&
+            functions_are_one(frame->code, jr_frame_function(frame - 1)))
+            continue;
         if (jr_frame_function(frame))
             print_frame(lines++ ? "by" : "at", frame, ip);
         size_t more = 0;

@@ -86,6 +86,8 @@ static void write_function(UInt id)
                                6,
                                {id, f->flags, f->address, f->object, f->file, f->line},
                                {functions_name(id)}});
+    if (f->arrival || f->was_provisional)
+        recording_note(&(JrFields){JR_RECORD_ARRIVAL, 2, {id, f->arrival}, {NULL}});
 }
 
 /* A key is a function's id, or a path's with this bit. */
@@ -238,8 +240,32 @@ void functions_add_entry(UInt id, Addr entry)
     }
 }
 
-/* Shows a provisional id as the function `named`. */
-static void borrow_name(UInt id, UInt named)
+static void update_twin(UInt id)
+{
+    UInt twin = functions[id].nested;
+    if (!twin)
+        return;
+    functions[twin] = functions[id];
+    functions[twin].nested = 0;
+    functions[twin].arrival |= JR_ARRIVAL_NESTED;
+    write_function(twin);
+}
+
+UInt functions_shown(const JrFrame *frame)
+{
+    UInt id = jr_frame_function(frame);
+    if (frame->kind != JR_FRAME_JUMPED || !functions[id].was_provisional)
+        return id;
+    if (!functions[id].nested) {
+        UInt twin = add(functions[id].name, functions[id].object, functions[id].flags, 0);
+        functions[id].nested = functions[twin].flags & JR_FUNCTION_SYNTHETIC ? 0 : twin;
+        update_twin(id);
+    }
+    return functions[id].nested ? functions[id].nested : id;
+}
+
+/* Shows a provisional id as the function `named`, whose code around it starts at `entry`. */
+static void borrow_name(UInt id, UInt named, Addr entry)
 {
     Function *f = &functions[id];
     const Function *model = &functions[named];
@@ -250,10 +276,12 @@ static void borrow_name(UInt id, UInt named)
     f->same_as = named;
     f->flags = model->flags;
     f->patterns = model->patterns;
+    f->arrival = f->origin == entry ? 0 : JR_ARRIVAL_INSIDE;
     write_function(id);
+    update_twin(id);
 }
 
-UInt functions_find_unnamed(Addr address, UInt object, UInt buffer)
+UInt functions_find_unnamed(Addr address, UInt object, UInt buffer, Addr buffer_start)
 {
     Unnamed *node = VG_(OSetGen_Lookup)(unnamed, &address);
     if (node && !node->is_gone)
@@ -267,8 +295,9 @@ UInt functions_find_unnamed(Addr address, UInt object, UInt buffer)
     VG_(sprintf)(name, "0x%lx", address);
     UInt id = add(intern(name), object, JR_FUNCTION_JIT | JR_FUNCTION_UNNAMED, address);
     functions[id].is_provisional = !(functions[id].flags & JR_FUNCTION_SYNTHETIC);
+    functions[id].was_provisional = functions[id].is_provisional;
     if (buffer && functions[id].is_provisional)
-        borrow_name(id, buffer);
+        borrow_name(id, buffer, buffer_start);
     node->is_gone = False;
     return node->function = id;
 }
@@ -314,7 +343,7 @@ static void name_late(UInt id, const HChar *name, Addr entry)
     UInt named = functions_find(name, functions[id].object, JR_FUNCTION_JIT, entry);
     functions_add_entry(named, entry);
     functions[id].is_provisional = False;
-    borrow_name(id, named);
+    borrow_name(id, named, entry);
     late_names++;
 }
 
@@ -333,6 +362,14 @@ void functions_name_late(Addr start, Addr end, const HChar *name, Bool is_gone)
 ULong functions_late_names(void)
 {
     return late_names;
+}
+
+Bool functions_are_one(UInt a, UInt b)
+{
+    const UInt nameless = JR_FUNCTION_JIT | JR_FUNCTION_UNNAMED;
+    return a && b &&
+           (functions[a].same_as == functions[b].same_as ||
+            (functions[a].flags == nameless && functions[b].flags == nameless));
 }
 
 JrKin functions_compare(void *context, uint32_t a, uint32_t b)

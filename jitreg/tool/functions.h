@@ -15,10 +15,13 @@ typedef struct {
     UInt object; /* a path id, or 0 */
     UInt file;   /* likewise */
     UInt line;
-    UInt same_as;        /* itself, unless a late name showed it to be an earlier function */
-    UChar flags;         /* JR_FUNCTION_* */
-    UChar patterns;      /* as from patterns_match */
+    UInt same_as;   /* itself, unless a late name showed it to be an earlier function */
+    UChar flags;    /* JR_FUNCTION_* */
+    UChar patterns; /* as from patterns_match */
+    UChar arrival;  /* JR_ARRIVAL_* */
+    Bool was_provisional;
     Bool is_provisional; /* it stands for one address, whose function is not known so far */
+    UInt nested;         /* its twin with JR_ARRIVAL_NESTED, or 0 */
 } Function;
 
 /* Indexed by id. It moves when a function is added. */
@@ -41,7 +44,7 @@ void functions_add_entry(UInt id, Addr entry);
 /* A provisional id, for generated code that has no name of its own yet. It is one for each address,
  * until a name comes or the range is forgotten. `buffer` is the id of the whole code buffer's name,
  * which it then has meanwhile; or 0. */
-UInt functions_find_unnamed(Addr address, UInt object, UInt buffer);
+UInt functions_find_unnamed(Addr address, UInt object, UInt buffer, Addr buffer_start);
 void functions_forget_unnamed(Addr start, Addr end);
 
 /* The range's code is unmapped. Its provisional ids take the place of those of earlier code there,
@@ -51,6 +54,13 @@ void functions_name_late(Addr start, Addr end, const HChar *name, Bool is_gone);
 
 const HChar *functions_name(UInt function);
 JrKin functions_compare(void *context, uint32_t a, uint32_t b);
+
+/* Whether a jump between them changes nothing, going by the names that have come so far. */
+Bool functions_are_one(UInt a, UInt b);
+
+/* The id to record for a frame. If a jump began the frame and its function is in doubt, that is one
+ * which readers join to the frame beneath, should the two prove to be one function. */
+UInt functions_shown(const JrFrame *frame);
 
 /* How many functions have had a late name. */
 ULong functions_late_names(void);

@@ -8,9 +8,10 @@
 #include "jitreg/tool/clock.h"
 #include "jitreg/tool/instrumenting.h"
 
-/* In code without names, a direct jump shorter than this is taken to stay in its function. */
+/* In code without names, a conditional jump shorter than this is taken to stay in its function.
+ * Recording those would cost an event for nearly every branch. */
 enum {
-    NEAR_JUMP = 4096
+    NEAR_BRANCH = 4096
 };
 
 static const Helpers *helpers;
@@ -51,8 +52,11 @@ static Bool may_leave_function(const Block *block, Addr target, Bool is_conditio
     if (target >= from->start && target < from->end)
         return target == from->entry && is_compiled_function(from) && block->sp && !is_conditional;
     Region to = places_region(target);
-    if (from->kind == REGION_UNNAMED && to.kind == REGION_UNNAMED)
-        return !is_conditional && target - block->address + NEAR_JUMP > (Addr)2 * NEAR_JUMP;
+    if (from->kind == REGION_UNNAMED && to.kind == REGION_UNNAMED) {
+        Bool is_near = target - block->address + NEAR_BRANCH <= (Addr)2 * NEAR_BRANCH;
+        Bool is_in_block = target >= block->extents->base[0] && target <= block->address;
+        return !is_in_block && !(is_conditional && is_near);
+    }
     Bool no_transition = to.kind == REGION_STUB || to.kind == REGION_OPAQUE;
     return !(no_transition && places_is_fixed(block->address, target));
 }

@@ -23,6 +23,7 @@ tool_sources += jitreg/tool/backtrace.c
 tool_sources += jitreg/tool/blocks.c
 tool_sources += jitreg/tool/clock.c
 tool_sources += jitreg/tool/contexts.c
+tool_sources += jitreg/tool/doubts.c
 tool_sources += jitreg/tool/functions.c
 tool_sources += jitreg/tool/helpers.c
 tool_sources += jitreg/tool/instrument.c

@@ -20,6 +20,8 @@ static void after_options(void)
     if (options.clock == JR_CLOCK_INSTR)
         VG_(jit_make_atomics_repeatable)();
     process_start();
+    /* These filters count and time frames at once, so they need each to be a real one. */
+    recorder.shadow.nests_unsure = !options.min_duration && options.max_depth == JR_DEPTH_MAX;
     const Helpers *quick = recorder_is_unfiltered() ? backend->quick[options.clock] : NULL;
     const Helpers *helpers = quick ? quick : &general_helpers;
     instrument_start(options.tracks_calls ? helpers : NULL, options.clock == JR_CLOCK_INSTR,

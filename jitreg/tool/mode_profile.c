@@ -8,6 +8,7 @@
 #include "pub_tool_mallocfree.h"
 
 #include "jitreg/tool/contexts.h"
+#include "jitreg/tool/doubts.h"
 #include "jitreg/tool/functions.h"
 #include "jitreg/tool/quick.h"
 #include "jitreg/tool/snapshots.h"
@@ -16,7 +17,9 @@ enum {
     FOLD_DEPTH = 128
 };
 
-#define INHERITED UINT64_MAX /* as a frame's time */
+/* As a frame's time: the first with the address of its Doubts added, or the second. */
+#define DOUBTFUL (UINT64_C(1) << 63)
+#define INHERITED UINT64_MAX
 
 /* Where a lane stands. */
 typedef struct {
@@ -28,9 +31,21 @@ typedef struct {
 static Lane *running;
 static Place here; /* the running lane's */
 
-/* Jumps from code that had no name are calls only if late names make it another function. Counted
- * by the target's node and the function that jumped. */
-static JrMap doubtful_jumps;
+/* NULL if it has none. */
+static Doubts *doubts_of(const JrFrame *frame)
+{
+    Bool has_some = frame->time >= DOUBTFUL && frame->time != INHERITED;
+    return has_some ? (Doubts *)(Addr)(frame->time - DOUBTFUL) : NULL;
+}
+
+/* The frame ends, or goes on in a function that is surely another. */
+__attribute__((noinline)) static void end_doubts(const JrFrame *frame, uint64_t time)
+{
+    if (!doubts_of(frame))
+        return;
+    doubts_leave(doubts_of(frame), 0, time - here.stopped);
+    doubts_free(doubts_of(frame));
+}
 
 INLINE JrCallNode *charge(uint64_t time)
 {
@@ -52,8 +67,10 @@ INLINE void ascend(const JrFrame *frame, uint64_t time)
 {
     JrCallNode *node = charge(time);
     here.node = frame->data;
-    if (UNLIKELY(frame->time == INHERITED))
+    if (UNLIKELY(frame->time >= DOUBTFUL)) {
+        end_doubts(frame, time);
         return;
+    }
     uint64_t took = time - here.stopped - frame->time;
     node->whole_calls++;
     node->whole_total += took;
@@ -79,11 +96,22 @@ INLINE bool exit_quickly(JrFrame *frame, JrClock clock)
     return true;
 }
 
+/* The frame has just been entered. */
+static void arrive_in_doubt(JrFrame *frame, Doubts *doubts, UInt from)
+{
+    doubts_arrive(doubts, (UInt)here.node, from, here.charged - here.stopped);
+    frame->time = DOUBTFUL + (Addr)doubts;
+}
+
 static void on_enter(JrFrame *frame, UInt function, ULong time, Bool is_call)
 {
     UInt child = jr_call_tree_child_quickly(&contexts, here.node, function);
     descend(frame, child ? child : contexts_child((UInt)here.node, function),
             VG_MAX(time, here.charged));
+    if (is_call && (functions[function].arrival & JR_ARRIVAL_NESTED)) {
+        arrive_in_doubt(frame, doubts_new(), frame[-1].shown);
+        return;
+    }
     contexts.nodes[here.node].calls += is_call;
     frame->time = is_call ? frame->time : INHERITED;
 }
@@ -95,19 +123,24 @@ static void on_leave(JrFrame *frame, ULong time)
 
 static void on_jump(JrFrame *frame, UInt function, ULong time)
 {
-    if (functions_compare(NULL, frame->shown, function) == JR_KIN_DISTINCT &&
-        functions[frame->shown].flags != (JR_FUNCTION_JIT | JR_FUNCTION_UNNAMED)) {
+    UInt from = frame->shown;
+    if (!functions[from].is_provisional && !functions[function].was_provisional) {
         on_leave(frame, time);
         on_enter(frame, function, time, True);
         return;
     }
-    uint64_t began = frame->time;
+    time = VG_MAX(time, here.charged);
+    Doubts *doubts = doubts_of(frame);
+    if (!doubts) {
+        doubts = doubts_new();
+        if (frame->time != INHERITED)
+            doubts_called(doubts, (UInt)here.node, frame->time);
+    }
+    doubts_leave(doubts, function, time - here.stopped);
     frame->time = INHERITED;
     on_leave(frame, time);
     on_enter(frame, function, time, False);
-    frame->time = began;
-    uint64_t key = here.node << 32 | frame->shown;
-    jr_map_put(&doubtful_jumps, &jr_core_allocator, key, jr_map_get(&doubtful_jumps, key) + 1);
+    arrive_in_doubt(frame, doubts, from);
 }
 
 INLINE bool jump_quickly(JrFrame *frame, UWord function, JrClock clock)
@@ -166,6 +199,12 @@ static void on_forget(Lane *lane)
 {
     if (lane == running)
         stop_running(0);
+    for (JrFrame *frame = lane->stack->top; frame > lane->stack->frames; frame--) {
+        if (frame->shown && doubts_of(frame)) {
+            doubts_free(doubts_of(frame));
+            frame->time = INHERITED;
+        }
+    }
 }
 
 static void on_event(ULong time, const JrFields *fields)
@@ -201,13 +240,7 @@ static void write_tree(void)
         contexts_write(id);
         write_cost(id, &contexts.nodes[id]);
     }
-    for (size_t i = 0; i < doubtful_jumps.capacity; i++) {
-        const JrMapSlot *slot = &doubtful_jumps.slots[i];
-        UInt id = (UInt)(slot->key >> 32);
-        if (slot->value && functions_compare(NULL, (UInt)slot->key, contexts.nodes[id].function) ==
-                               JR_KIN_DISTINCT)
-            write_cost(id, &(JrCallNode){.calls = slot->value});
-    }
+    doubts_write(write_cost);
     functions_write_all();
 }
 
@@ -215,7 +248,7 @@ static Bool begin(Output *output)
 {
     static const SnapshotSource source = {write_tree, lanes_list_frames};
     running = NULL;
-    jr_map_free(&doubtful_jumps, &jr_core_allocator);
+    doubts_clear();
     contexts_begin(output, FOLD_DEPTH);
     return snapshots_begin(output, &source);
 }

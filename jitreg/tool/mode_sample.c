@@ -52,7 +52,7 @@ static ULong skip_to(ULong time)
     ULong passed = time < next_tick ? 0 : ticks_until(time) - ticks_taken;
     ticks_taken += passed;
     next_tick = tick_time(ticks_taken);
-    is_near &= !passed;
+    is_near &= !passed || next_tick - time < NEAR;
     return passed;
 }
 
@@ -81,7 +81,7 @@ static void write_sample(const Lane *lane, ULong ticks, ULong time, Addr ip, UIn
     UInt there = ip && node ? places_find(ip).function : 0;
     UInt line = 0;
     UInt file =
-        there && functions_compare(NULL, there, contexts.nodes[node].function) == JR_KIN_SAME
+        there && functions_compare(NULL, there, contexts.nodes[node].function) != JR_KIN_DISTINCT
             ? functions_source(ip, &line)
             : 0;
     if (node)

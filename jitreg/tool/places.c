@@ -41,6 +41,12 @@ static Region yielding_region(RegionKind kind, Object *object, Addr address, Ext
     return region;
 }
 
+/* Filters act at once, so they must see a buffer as the one function that it is so far. */
+static bool awaits_finer_name(Addr address)
+{
+    return recorder_is_unfiltered() && VG_(jit_is_in_buffer)(address);
+}
+
 Region places_region(Addr address)
 {
     Object *object = objects_find(address);
@@ -51,7 +57,7 @@ Region places_region(Addr address)
         return (Region){REGION_SYMBOL, extent.start, extent.end, extent.start, extent.name};
     JitSymbol jit;
     bool is_named = VG_(jit_lookup)(address, &jit);
-    if (is_named && !is_elf && VG_(jit_is_in_buffer)(address))
+    if (is_named && !is_elf && awaits_finer_name(address))
         return (Region){REGION_UNNAMED, address, address, jit.start, jit.name};
     if (is_named)
         return (Region){REGION_JIT, VG_MAX(jit.piece_start, extent.start),
@@ -105,8 +111,8 @@ static JrCodePlace place_in(const Region *region, Addr address)
             functions_add_entry(function, region->entry);
         }
         if (region->kind == REGION_UNNAMED)
-            return (JrCodePlace){functions_find_unnamed(address, path, function), JR_AT_UNKNOWN,
-                                 false};
+            return (JrCodePlace){functions_find_unnamed(address, path, function, region->entry),
+                                 JR_AT_UNKNOWN, false};
         return (JrCodePlace){function, at, false};
     }
     if (region->kind == REGION_STUB || !object)
@@ -186,7 +192,7 @@ static void discard_around(Addr start, Addr end)
     for (size_t i = 0; i < JR_COUNT(neighbours); i++) {
         JitSymbol older;
         if (VG_(jit_lookup)(neighbours[i], &older) && older.start < end && older.end > start &&
-            (objects_find(start) || !VG_(jit_is_in_buffer)(neighbours[i])))
+            (objects_find(start) || !awaits_finer_name(neighbours[i])))
             jr_core_discard(older.start, older.end);
     }
     Object *object = objects_find(start);

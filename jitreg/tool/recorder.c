@@ -57,7 +57,7 @@ static Bool is_collected(const JrFrame *frame)
 
 static void show(JrFrame *frame, ULong time, Bool is_call)
 {
-    UInt function = jr_frame_function(frame);
+    UInt function = functions_shown(frame);
     backend->enter(frame, function, time, is_call);
     frame->shown = function;
 }
@@ -167,8 +167,9 @@ static void replaced(void *context, JrStack *stack, uint32_t old, bool is_call)
         frame->level = next.level;
     } else if (was_collected && frame->shown && frame->shown != frame->code && is_call &&
                !options.min_duration) {
-        backend->jump(frame, frame->code, clock_now());
-        frame->shown = frame->code;
+        UInt function = functions_shown(frame);
+        backend->jump(frame, function, clock_now());
+        frame->shown = function;
     } else {
         UInt code = frame->code;
         UInt level = frame->level;

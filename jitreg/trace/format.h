@@ -123,6 +123,7 @@ typedef enum {
     JR_RECORD_THREAD = 4,   /* thread, the kernel's id for it, text name */
     JR_RECORD_END = 5,      /* JrEnd, detail */
     JR_RECORD_CONTEXT = 6,  /* id, parent, function */
+    JR_RECORD_ARRIVAL = 7,  /* function id, JR_ARRIVAL_* */
 
     /* Events happen at the clock's current value, on the current thread. */
     JR_RECORD_FIRST_EVENT = 32,
@@ -143,6 +144,13 @@ enum {
     JR_FUNCTION_LOGICAL = 4,   /* from JITREG_ENTER */
     JR_FUNCTION_SYNTHETIC = 8, /* a marker such as <partial> */
     JR_FUNCTION_STATIC = 16,   /* its file tells it from others of its name */
+};
+
+/* How control comes to a function id that stood for one address while names were not known. */
+enum {
+    JR_ARRIVAL_INSIDE = 1, /* past the function's entry, so that a jump there is no call */
+    JR_ARRIVAL_NESTED =
+        2, /* by a jump, on top of the jumper's frame, which it may yet be part of */
 };
 
 enum {

@@ -100,6 +100,14 @@ uint32_t jr_functions_add_marker(JrFunctions *functions, const char *words, cons
     return jr_functions_add(functions, (JrFunction){.name = name, .flags = JR_FUNCTION_SYNTHETIC});
 }
 
+bool jr_functions_are_one(const JrFunctions *functions, uint32_t a, uint32_t b)
+{
+    const uint32_t nameless = JR_FUNCTION_JIT | JR_FUNCTION_UNNAMED;
+    return a && b &&
+           (a == b ||
+            (functions->items[a].flags & functions->items[b].flags & nameless) == nameless);
+}
+
 void jr_functions_free(JrFunctions *functions)
 {
     const JrAllocator *allocator = functions->allocator;

@@ -58,6 +58,10 @@ static inline const char *jr_function_object(const JrFunctions *functions, uint3
     return jr_functions_text(functions, functions->items[function].object);
 }
 
+/* Whether a jump from one to the other changes nothing: they are one function, or both are
+ * generated code that never got a name. */
+bool jr_functions_are_one(const JrFunctions *functions, uint32_t a, uint32_t b);
+
 void jr_functions_free(JrFunctions *functions);
 
 #endif

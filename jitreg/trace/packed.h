@@ -29,7 +29,8 @@ __attribute__((always_inline)) static inline void jr_play_packed(JrPackedRun *sh
         uint64_t id = 0;
         size_t size = jr_decode_packed_exit(word, &step);
         if (size) {
-            if (run.now + step > run.until || stack.depth <= stack.floor)
+            if (run.now + step > run.until || stack.depth <= stack.floor ||
+                stack.frames[stack.depth - 1].joined)
                 break;
             jr_stack_pop(&stack, run.now += step, &sink, 0);
         } else {

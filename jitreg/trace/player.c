@@ -38,25 +38,34 @@ static void advance(Player *player, uint64_t step)
     stacks->now = player->played.stopped_early ? player->options.to : time;
 }
 
+static bool is_running(const Player *player, uint32_t function)
+{
+    const JrPlayedStack *stack = player->stacks.current;
+    return stack->depth && jr_functions_are_one(player->trace->functions,
+                                                stack->frames[stack->depth - 1].function, function);
+}
+
 static void enter(Player *player, uint64_t id, uint32_t flags)
 {
+    JrPlayedStack *stack = player->stacks.current;
+    uint32_t function = jr_trace_function(player->trace, id);
+    uint64_t arrival = jr_map_get(&player->trace->arrivals, id);
+    bool is_nested = arrival & JR_ARRIVAL_NESTED;
     player->played.has_calls = true;
-    jr_stacks_enter(&player->stacks, jr_trace_function(player->trace, id), flags);
+    if (is_nested && is_running(player, function))
+        stack->frames[stack->depth - 1].joined++;
+    else
+        jr_stacks_enter(&player->stacks, function,
+                        is_nested && (arrival & JR_ARRIVAL_INSIDE) ? JR_CALL_INHERITED : flags);
 }
 
 static void jump(Player *player, uint64_t id)
 {
-    const uint32_t nameless = JR_FUNCTION_JIT | JR_FUNCTION_UNNAMED;
-    const JrPlayedStack *stack = player->stacks.current;
-    uint32_t to = jr_trace_function(player->trace, id);
-    if (stack->depth && to) {
-        const JrFunction *functions = player->trace->functions->items;
-        uint32_t from = stack->frames[stack->depth - 1].function;
-        if (from == to || (functions[from].flags & functions[to].flags & nameless) == nameless)
-            return;
-    }
+    if (is_running(player, jr_trace_function(player->trace, id)))
+        return;
     jr_stacks_exit(&player->stacks);
-    enter(player, id, 0);
+    enter(player, id,
+          jr_map_get(&player->trace->arrivals, id) & JR_ARRIVAL_INSIDE ? JR_CALL_INHERITED : 0);
 }
 
 static void play_key(Player *player, JrCursor *fields)

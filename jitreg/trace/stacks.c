@@ -92,7 +92,9 @@ void jr_stacks_enter(JrStacks *stacks, uint32_t function, uint32_t flags)
 void jr_stacks_exit(JrStacks *stacks)
 {
     JrPlayedStack *stack = running_stack(stacks);
-    if (stack->depth > stack->floor)
+    if (stack->depth && stack->frames[stack->depth - 1].joined)
+        stack->frames[stack->depth - 1].joined--;
+    else if (stack->depth > stack->floor)
         jr_stack_pop(stack, stacks->now, &stacks->sink, 0);
     else if (stack->hidden)
         stack->floor = --stack->hidden != 0;
@@ -187,9 +189,11 @@ void jr_stacks_begin(JrStacks *stacks, JrSink sink)
     for (JrPlayedStack *stack = stacks->listed; stack; stack = stack->next_listed) {
         catch_up(stacks, stack);
         uint32_t depth = stack->depth;
-        for (stack->depth = 0; stack->depth < depth;)
-            jr_stack_push(stack, stacks->now, &stacks->sink, stack->frames[stack->depth].function,
-                          JR_CALL_INHERITED);
+        for (stack->depth = 0; stack->depth < depth;) {
+            JrPlayedFrame old = stack->frames[stack->depth];
+            jr_stack_push(stack, stacks->now, &stacks->sink, old.function, JR_CALL_INHERITED);
+            stack->frames[stack->depth - 1].joined = old.joined;
+        }
         tell_pause(stacks, stack, true);
     }
 }

@@ -15,6 +15,7 @@ typedef struct {
     uint64_t ran_before; /* the stack's running and waiting at `start` */
     uint64_t waited_before;
     uint64_t callees; /* their running time */
+    uint64_t joined;  /* how many frames of the file, on top of this one, proved to be part of it */
 } JrPlayedFrame;
 
 typedef enum {
@@ -78,7 +79,7 @@ static inline void jr_stack_push(JrPlayedStack *stack, uint64_t now, const JrSin
     call.start = now;
     call.sums = NULL;
     stack->frames[call.depth] =
-        (JrPlayedFrame){function, flags, now, now - stack->stopped, stack->waited, 0};
+        (JrPlayedFrame){function, flags, now, now - stack->stopped, stack->waited, 0, 0};
     jr_sink_enter(sink, &call);
 }
 

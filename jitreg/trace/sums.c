@@ -14,6 +14,18 @@ static uint32_t child(JrSums *sums, uint32_t parent, uint32_t function)
     return parent && function ? jr_tree_child(&sums->tree, parent, function) : 0;
 }
 
+/* The node under `parent` for a context's function id. It is `parent` itself if the id proved to be
+ * part of that function. */
+static uint32_t callee(JrSums *sums, uint32_t parent, uint32_t id)
+{
+    JrTrace *trace = sums->trace;
+    uint32_t function = jr_trace_function(trace, id);
+    bool joins = parent && sums->tree.nodes[parent].parent &&
+                 (jr_map_get(&trace->arrivals, id) & JR_ARRIVAL_NESTED) &&
+                 jr_functions_are_one(trace->functions, sums->tree.nodes[parent].label, function);
+    return joins ? parent : child(sums, parent, function);
+}
+
 static JrReadStatus find_node(JrSums *sums, uint64_t thread, uint64_t context, uint32_t *node)
 {
     JrTrace *trace = sums->trace;
@@ -38,9 +50,9 @@ static JrReadStatus find_node(JrSums *sums, uint64_t thread, uint64_t context, u
     while (missing--) {
         context = sums->path[missing];
         uint64_t note = jr_map_get(&trace->contexts, context);
-        *node = child(sums, *node,
-                      note ? jr_trace_function(trace, (uint32_t)(note - 1))
-                           : jr_functions_add_marker(trace->functions, "unknown frames", NULL));
+        *node = note ? callee(sums, *node, (uint32_t)(note - 1))
+                     : child(sums, *node,
+                             jr_functions_add_marker(trace->functions, "unknown frames", NULL));
         if (!*node || !jr_map_put(&sums->by_context, allocator, thread << 32 | context, *node))
             return JR_READ_NO_MEMORY;
     }

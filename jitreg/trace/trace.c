@@ -79,6 +79,9 @@ static void read_note(JrTrace *trace, uint64_t kind, JrCursor *fields)
         trace->end_reason = key;
         trace->end_detail = jr_decode_number(fields);
         break;
+    case JR_RECORD_ARRIVAL:
+        put(trace, &trace->arrivals, key, jr_decode_number(fields));
+        break;
     case JR_RECORD_CONTEXT:
         read_context(trace, key, fields);
         break;
@@ -123,7 +126,7 @@ static void read_notes(JrTrace *trace)
 static void bind_id(JrTrace *trace, uint64_t id, uint32_t function)
 {
     put(trace, &trace->by_id, id, function);
-    if (id < trace->small_id_count)
+    if (id < trace->small_id_count && !(jr_map_get(&trace->arrivals, id) & JR_ARRIVAL_NESTED))
         trace->small_ids[id] = function;
 }
 
@@ -192,8 +195,8 @@ const char *jr_trace_thread_name(const JrTrace *trace, uint64_t thread)
 void jr_trace_close(JrTrace *trace)
 {
     const JrAllocator *allocator = trace->functions->allocator;
-    JrMap *maps[] = {&trace->info,       &trace->paths,    &trace->thread_names,
-                     &trace->thread_ids, &trace->contexts, &trace->by_id};
+    JrMap *maps[] = {&trace->info,     &trace->paths, &trace->thread_names, &trace->thread_ids,
+                     &trace->contexts, &trace->by_id, &trace->arrivals};
     for (size_t i = 0; i < JR_COUNT(maps); i++)
         jr_map_free(maps[i], allocator);
     jr_free(allocator, trace->definitions);

@@ -29,12 +29,13 @@ typedef struct {
     JrMap thread_names; /* to a text id */
     JrMap thread_ids;   /* to the kernel's */
     JrMap contexts;     /* to parent << 32 | function id, plus one */
+    JrMap arrivals;     /* a function id to JR_ARRIVAL_* */
 
     JrMap by_id; /* a function id to its definition's index plus one; in the end, to its function */
     JrDefinition *definitions;
     size_t definition_count;
     size_t definition_capacity;
-    uint32_t *small_ids; /* `by_id` for ids below `small_id_count`; 0 where undefined */
+    uint32_t *small_ids; /* `by_id` for ids below `small_id_count`; 0 where undefined or nested */
     size_t small_id_count;
 } JrTrace;
 
