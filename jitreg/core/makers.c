@@ -37,6 +37,8 @@ static const struct {
     {"ruby*", "Run ruby, 3.3 or later, with --yjit-perf."},
     {"libruby*", "Run ruby, 3.3 or later, with --yjit-perf."},
     {"libcoreclr.so", "Set DOTNET_PerfMapEnabled=3."},
+    {"libjavascriptcore*", "Set JSC_useJITDump=1."},
+    {"bun", "Set BUN_JSC_useJITDump=1."},
     {"luajit*", "LuaJIT publishes names only if it was built with LUAJIT_USE_PERFTOOLS."},
     {"libluajit*", "LuaJIT publishes names only if it was built with LUAJIT_USE_PERFTOOLS."},
     {"libpypy*", "PyPy has no flag that publishes names."},

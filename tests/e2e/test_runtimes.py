@@ -8,7 +8,7 @@ import pytest
 from harness import MACHINE, run, valgrind
 from profiles import CALLGRIND_OPTIONS, read_profile, read_trace
 from publishing import remove_maps
-from runtimes import documented_commands, prepare
+from runtimes import documented_commands, documented_settings, prepare
 
 COMMANDS = documented_commands()
 QUICK = "LLVM", "PHP"
@@ -30,7 +30,8 @@ def run_both_ways(options, command, tool):
     pids = [Path("pid").read_text().strip(), *re.findall(r"==(\d+)==", result.stderr)]
     remove_maps(pids)
     for pid in set(pids):
-        Path(f"/tmp/jit-{pid}.dump").unlink(missing_ok=True)
+        for dump in [Path(f"/tmp/jit-{pid}.dump"), *Path("/tmp").glob(f"jit-*-{pid}-??????")]:
+            dump.unlink(missing_ok=True)
     # Ruby prints its map's path.
     expected, printed = (re.sub(r"perf-\d+", "", each.stdout) for each in (native, result))
     assert re.search(r"\d{5}", expected) and printed == expected
@@ -53,7 +54,9 @@ def costs_of(tool):
 @pytest.mark.parametrize("tool", TOOL_OPTIONS)
 @pytest.mark.parametrize("label", [
     pytest.param(label, marks=[] if label in QUICK else pytest.mark.full) for label in COMMANDS])
-def test_generated_code_is_named(label, tool):
+def test_generated_code_is_named(label, tool, monkeypatch):
+    for name, value in documented_settings(label).items():
+        monkeypatch.setenv(name, value)
     options, command = COMMANDS[label]
     run_both_ways([*options, *TOOL_OPTIONS[tool]], prepare(command), tool)
     costs, total = costs_of(tool)
@@ -73,7 +76,8 @@ def test_generated_code_is_named(label, tool):
 
 def test_the_manual_covers_the_runtimes():
     assert {label.partition(",")[0] for label in COMMANDS} == {
-        "Node", "LLVM", "Mono", "PHP", "HotSpot", "Erlang", "CPython", "Ruby"}
+        "Node", "LLVM", "Mono", "PHP", "HotSpot", "Erlang", "CPython", "Ruby", ".NET",
+        "JavaScriptCore", "Bun"}
 
 
 @pytest.mark.parametrize("label, flag", [
