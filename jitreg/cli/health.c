@@ -45,7 +45,9 @@ char *jr_health_ending(const JrTrace *trace)
     int detail = (int)trace->end_detail;
     const char *missing = jr_trace_info(trace, "missing");
     if (!trace->has_end)
-        return jr_format("the program was killed or still runs, or the file was copied in part");
+        return jr_format(
+            "the program was killed or still runs, the disk took no more writes at all, "
+            "or the file was copied in part");
     if (*missing && !jr_trace_has_stopped(trace))
         return jr_format("the recording lacks %s", missing);
     switch (trace->end_reason) {
