@@ -60,7 +60,9 @@ static void add_remark(JrBuffer *line, const char *text)
 
 static void end_call_line(JrBuffer *line, uint32_t flags)
 {
-    if (flags & JR_CALL_INHERITED)
+    if (flags & JR_CALL_CONTINUED)
+        add_remark(line, "/* continued here */");
+    else if (flags & JR_CALL_INHERITED)
         add_remark(line, "/* entered earlier */");
     if (flags & JR_CALL_CUT)
         add_remark(line, "/* no return seen */");

@@ -141,6 +141,25 @@ void jr_copies_give_up(JrShadow *shadow, JrFlow *flow, uint64_t sp, bool shares)
     push_unknown(shadow, flow, JR_SHADOW_ENDLESS);
 }
 
+void jr_copies_check_return(JrShadow *shadow, JrFlow *flow, JrCodePlace place)
+{
+    const JrShadowListener *listener = &shadow->listener;
+    JrStack *stack = flow->stack;
+    const JrFrame *top = stack->top;
+    if (!stack->is_fibre || stack->segment_count || stack->alternate || place.at != JR_AT_INSIDE ||
+        jr_frames_compare(shadow, top->code, place.function) != JR_KIN_DISTINCT ||
+        !listener->is_compiled(listener->context, top->code) ||
+        !listener->is_compiled(listener->context, place.function))
+        return;
+    /* A function that was entered by a jump may return to the one that jumped. */
+    if (top->kind == JR_FRAME_JUMPED &&
+        jr_frames_compare(shadow, top[-1].code, place.function) == JR_KIN_SAME)
+        return;
+    for (; stack->top > stack->frames; stack->top--)
+        listener->parting(listener->context, stack);
+    push_unknown(shadow, flow, JR_SHADOW_ENDLESS);
+}
+
 /* A coroutine begins as a plain call, on top of its parent's frames. This finds the parent's part:
  * the first run of frames above `sp` that is too long to be left over by chance. */
 static Fit fit_parent(const JrShadow *shadow, JrStack *stack, uint64_t sp)

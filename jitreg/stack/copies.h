@@ -21,4 +21,8 @@ bool jr_copies_follow_shift(JrShadow *shadow, JrFlow *flow, const JrTransfer *tr
 /* Puts the thread on a new fibre whose callers are marked as unknown. */
 void jr_copies_give_up(JrShadow *shadow, JrFlow *flow, uint64_t sp, bool shares);
 
+/* For a return that no frame awaited. If it shows that a fibre's frames were overwritten unseen,
+ * they give way to a mark for unknown callers. */
+void jr_copies_check_return(JrShadow *shadow, JrFlow *flow, JrCodePlace place);
+
 #endif

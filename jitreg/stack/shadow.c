@@ -2,6 +2,7 @@
 /* What calls, returns, jumps and signals do to the frames of one stack. */
 #include "jitreg/stack/shadow.h"
 
+#include "jitreg/stack/copies.h"
 #include "jitreg/stack/fibres.h"
 #include "jitreg/stack/frames.h"
 #include "jitreg/stack/machine.h"
@@ -125,10 +126,12 @@ void jr_shadow_return(JrShadow *shadow, JrFlow *flow, uint64_t sp, uint64_t targ
     if (returned || pop_level(shadow, stack, sp, target))
         return;
     /* A callee may return with more on the stack than it found. */
-    if (!leapt && jr_frames_can_pop(stack) && target && stack->top->return_address == target)
+    if (!leapt && jr_frames_can_pop(stack) && target && stack->top->return_address == target) {
         jr_frames_pop(shadow, stack);
-    else
-        arrive(shadow, flow, sp, place);
+        return;
+    }
+    jr_copies_check_return(shadow, flow, place);
+    arrive(shadow, flow, sp, place);
 }
 
 void jr_shadow_jump(JrShadow *shadow, JrFlow *flow, uint64_t sp, uint64_t target, JrCodePlace place)

@@ -143,6 +143,9 @@ typedef struct {
     void (*renewed)(void *context, JrStack *stack);
     /* Compares two different non-zero ids. */
     JrKin (*compare)(void *context, uint32_t a, uint32_t b);
+    /* Whether a compiler made the function ahead of time, so that it returns where it was called.
+     */
+    bool (*is_compiled)(void *context, uint32_t function);
     /* The JR_SHADOW_PAGE bytes of the guest at a multiple of that, or NULL if they are unreadable.
      */
     const uint8_t *(*page)(void *context, uint64_t address);

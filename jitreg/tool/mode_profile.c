@@ -211,6 +211,8 @@ static void on_event(ULong time, const JrFields *fields)
 {
     if (fields->kind == JR_RECORD_STOP)
         stop_running(time);
+    if (fields->kind == JR_RECORD_CUT && running && !doubts_of(running->stack->top))
+        running->stack->top->time = INHERITED;
 }
 
 static void write_cost(UInt id, const JrCallNode *node)

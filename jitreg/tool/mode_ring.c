@@ -180,7 +180,8 @@ static void on_event(ULong time, const JrFields *fields)
         end_run(time, JR_RUN_SWITCHED, 0);
         stop_time = time;
         stops++;
-    } else if (running && (fields->kind == JR_RECORD_MARK || fields->kind == JR_RECORD_CODE)) {
+    } else if (running && (fields->kind == JR_RECORD_MARK || fields->kind == JR_RECORD_CODE ||
+                           fields->kind == JR_RECORD_CONTINUE || fields->kind == JR_RECORD_CUT)) {
         jr_ring_put_record(&open_ring, time, fields);
     }
 }

@@ -203,7 +203,8 @@ static void on_event(ULong time, const JrFields *fields)
 {
     if (fields->kind == JR_RECORD_STOP)
         on_run(NULL, time);
-    if (fields->kind != JR_RECORD_DROP)
+    if (fields->kind != JR_RECORD_DROP && fields->kind != JR_RECORD_CONTINUE &&
+        fields->kind != JR_RECORD_CUT)
         recording_event(time, fields);
 }
 

@@ -14,6 +14,7 @@ enum {
     TOGGLED = 1, /* in or under a function of --toggle-collect */
     HELD = 2,    /* not yet known to last for --min-duration */
     HELD_CALL = 4,
+    CONTINUES = 8, /* not yet shown, and control came to the middle of its function */
 };
 
 enum {
@@ -58,6 +59,9 @@ static Bool is_collected(const JrFrame *frame)
 static void show(JrFrame *frame, ULong time, Bool is_call)
 {
     UInt function = functions_shown(frame);
+    if (frame->marks & CONTINUES)
+        backend->event(time, &(JrFields){.kind = JR_RECORD_CONTINUE});
+    frame->marks &= ~CONTINUES;
     backend->enter(frame, function, time, is_call);
     frame->shown = function;
 }
@@ -113,8 +117,14 @@ static void open_frame(JrStack *stack, Bool was_collected, Bool is_call)
         inherit(stack, frame, now);
         classify(frame);
     }
-    if (is_visible(frame))
-        show_or_hold(stack, frame, now, is_call);
+    if (!is_visible(frame))
+        return;
+    Bool is_marker = (functions[frame->code].flags & JR_FUNCTION_SYNTHETIC) != 0;
+    /* What lies on an empty stack or on unknown frames began out of sight. */
+    if (!is_call && !is_marker && frame[-1].level &&
+        !(functions[frame[-1].code].flags & JR_FUNCTION_SYNTHETIC))
+        frame->marks |= CONTINUES;
+    show_or_hold(stack, frame, now, is_call);
 }
 
 static void close_frame(JrStack *stack, JrFrame *frame, ULong now)
@@ -151,6 +161,15 @@ void recorder_leaving(void *context, JrStack *stack)
     do
         close_frame(stack, frame--, now);
     while (!callers_stay && frame > stack->frames);
+}
+
+static void parting(void *context, JrStack *stack)
+{
+    if (is_collected(stack->top))
+        recorder_flush();
+    if (stack->top->shown)
+        backend->event(clock_now(), &(JrFields){.kind = JR_RECORD_CUT});
+    recorder_leaving(context, stack);
 }
 
 static void replaced(void *context, JrStack *stack, uint32_t old, bool is_call)
@@ -270,6 +289,12 @@ static uint32_t unknown_frames(void *context)
     return functions_find("<unknown frames>", 0, JR_FUNCTION_SYNTHETIC, 0);
 }
 
+static bool is_compiled(void *context, uint32_t function)
+{
+    (void)context;
+    return function && !(functions[function].flags & (JR_FUNCTION_JIT | JR_FUNCTION_SYNTHETIC));
+}
+
 void recorder_event(const JrFields *fields)
 {
     if (fields->kind == JR_RECORD_MARK && !recorder.collecting)
@@ -316,12 +341,13 @@ void recorder_start(void)
     recorder.shadow = (JrShadow){.allocator = &jr_core_allocator,
                                  .listener = {.entered = recorder_entered,
                                               .leaving = recorder_leaving,
-                                              .parting = recorder_leaving,
+                                              .parting = parting,
                                               .replaced = replaced,
                                               .switched = switched,
                                               .dropping = dropping,
                                               .renewed = renewed,
                                               .compare = functions_compare,
+                                              .is_compiled = is_compiled,
                                               .page = guest_page,
                                               .unknown = unknown_frames},
                                  .link_size = ARCH_LINK_SIZE};

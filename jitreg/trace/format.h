@@ -127,15 +127,17 @@ typedef enum {
 
     /* Events happen at the clock's current value, on the current thread. */
     JR_RECORD_FIRST_EVENT = 32,
-    JR_RECORD_KEY = 32,    /* depth, count, then count functions, outermost first */
-    JR_RECORD_MARK = 33,   /* text */
-    JR_RECORD_CODE = 34,   /* JrCodeChange, start, size, old start, text name */
-    JR_RECORD_START = 35,  /* collection begins */
-    JR_RECORD_STOP = 36,   /* collection stops */
-    JR_RECORD_DROP = 37,   /* stack: it is abandoned, and its number may be used again */
-    JR_RECORD_COST = 38,   /* thread, context, calls, self, waited, shortest, longest,
-                              whole calls, their total */
-    JR_RECORD_SAMPLE = 39, /* thread, context, weight, flags, file, line, resident KiB */
+    JR_RECORD_KEY = 32,      /* depth, count, then count functions, outermost first */
+    JR_RECORD_MARK = 33,     /* text */
+    JR_RECORD_CODE = 34,     /* JrCodeChange, start, size, old start, text name */
+    JR_RECORD_START = 35,    /* collection begins */
+    JR_RECORD_STOP = 36,     /* collection stops */
+    JR_RECORD_DROP = 37,     /* stack: it is abandoned, and its number may be used again */
+    JR_RECORD_COST = 38,     /* thread, context, calls, self, waited, shortest, longest,
+                                whole calls, their total */
+    JR_RECORD_SAMPLE = 39,   /* thread, context, weight, flags, file, line, resident KiB */
+    JR_RECORD_CONTINUE = 40, /* the next inherited frame is a call that goes on in other code */
+    JR_RECORD_CUT = 41,      /* the top frame is about to end without having returned */
 } JrRecord;
 
 enum {

@@ -6,6 +6,10 @@
 #include "jitreg/trace/packed.h"
 #include "jitreg/trace/sums.h"
 
+enum {
+    CONTINUED = JR_CALL_INHERITED | JR_CALL_CONTINUED
+};
+
 typedef struct {
     JrTrace *trace;
     JrPlayOptions options;
@@ -16,6 +20,7 @@ typedef struct {
     uint64_t quiet_until; /* up to this time the clock crosses no edge of the range */
     uint64_t gaps;
     bool in_range;
+    bool continues; /* a CONTINUE waits for its inherited frame */
     char text[4 * JR_TEXT_MAX + 1];
 } Player;
 
@@ -56,7 +61,7 @@ static void enter(Player *player, uint64_t id, uint32_t flags)
         stack->frames[stack->depth - 1].joined++;
     else
         jr_stacks_enter(&player->stacks, function,
-                        is_nested && (arrival & JR_ARRIVAL_INSIDE) ? JR_CALL_INHERITED : flags);
+                        is_nested && (arrival & JR_ARRIVAL_INSIDE) && !flags ? CONTINUED : flags);
 }
 
 static void jump(Player *player, uint64_t id)
@@ -64,8 +69,7 @@ static void jump(Player *player, uint64_t id)
     if (is_running(player, jr_trace_function(player->trace, id)))
         return;
     jr_stacks_exit(&player->stacks);
-    enter(player, id,
-          jr_map_get(&player->trace->arrivals, id) & JR_ARRIVAL_INSIDE ? JR_CALL_INHERITED : 0);
+    enter(player, id, jr_map_get(&player->trace->arrivals, id) & JR_ARRIVAL_INSIDE ? CONTINUED : 0);
 }
 
 static void play_key(Player *player, JrCursor *fields)
@@ -126,6 +130,7 @@ static void play_sum(Player *player, uint64_t kind, JrCursor *fields)
 
 static void play_record(Player *player, uint64_t kind, JrCursor *fields)
 {
+    JrPlayedStack *stack = player->stacks.current;
     switch (kind) {
     case JR_RECORD_KEY:
         play_key(player, fields);
@@ -147,6 +152,13 @@ static void play_record(Player *player, uint64_t kind, JrCursor *fields)
     case JR_RECORD_DROP:
         jr_stacks_drop(&player->stacks, jr_decode_number(fields));
         break;
+    case JR_RECORD_CONTINUE:
+        player->continues = true;
+        break;
+    case JR_RECORD_CUT:
+        if (stack->depth > stack->floor)
+            stack->frames[stack->depth - 1].flags |= JR_CALL_CUT;
+        break;
     case JR_RECORD_COST:
     case JR_RECORD_SAMPLE:
         play_sum(player, kind, fields);
@@ -160,8 +172,11 @@ static void play_operation(Player *player, JrOperation *operation)
 {
     switch (operation->kind) {
     case JR_OP_ENTER:
+        enter(player, operation->first, 0);
+        break;
     case JR_OP_INHERIT:
-        enter(player, operation->first, operation->kind == JR_OP_INHERIT ? JR_CALL_INHERITED : 0);
+        enter(player, operation->first, player->continues ? CONTINUED : JR_CALL_INHERITED);
+        player->continues = false;
         break;
     case JR_OP_EXIT:
         jr_stacks_exit(&player->stacks);
@@ -207,6 +222,7 @@ static void play_packed(Player *player, JrCursor *cursor)
 static void lose_place(Player *player)
 {
     player->gaps++;
+    player->continues = false;
     jr_stacks_end_all(&player->stacks);
     jr_stacks_tell(&player->stacks, (JrEvent){.kind = JR_EVENT_GAP});
     player->stacks.current = &player->stacks.nowhere;

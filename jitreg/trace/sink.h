@@ -31,6 +31,7 @@ typedef struct {
 enum {
     JR_CALL_INHERITED = 1, /* its start was not seen, so it does not count as a call */
     JR_CALL_CUT = 2,       /* its return was not seen; set on exit only */
+    JR_CALL_CONTINUED = 4, /* with INHERITED: a call that began in other code goes on here */
 };
 
 typedef struct {

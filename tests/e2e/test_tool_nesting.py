@@ -57,6 +57,27 @@ def test_frames_that_a_coroutine_took_from_its_parent_are_marked_unknown():
     assert found["switch_to"][f"take_turns {UNKNOWN}"] == 2
 
 
+def test_frames_that_are_copied_in_unseen_are_marked_unknown():
+    among = {"red", "red_step", "blue", "blue_step", UNKNOWN}
+    found = callers(record("stacks.c", "late"), ["red_leaf", "blue_leaf"], among)
+    assert found == {f"{name}_leaf": {f"{UNKNOWN} {name}_step": 27} for name in ("red", "blue")}
+
+
+@pytest.mark.parametrize("mode", ["trace", "ring", "profile"])
+def test_call_that_moves_to_a_fibre_has_no_duration(mode):
+    trace = record("stacks.c", "in_place", options=[f"--mode={mode}"])
+    assert (trace.calls("red"), trace.functions["red"]["longest"]) == (1, None)
+
+
+@pytest.mark.parametrize("mode", ["trace", "ring"])
+def test_call_that_is_replaced_on_the_stack_goes_on(mode):
+    trace = record("stacks.c", "replaced", options=[f"--mode={mode}"])
+    assert [trace.calls(name) for name in ("slow_loop", "fast_loop", "leaf")] == [10, 0, 10]
+    replay = jitreg("replay", "-F", "replaced", "trace").stdout
+    assert replay.count("fast_loop {  /* continued here */") == 10
+    assert "entered earlier" not in replay
+
+
 @pytest.mark.parametrize("mode", ["trace", "profile"])
 def test_stack_that_moves_stays_one(mode):
     trace = record("stacks.c", "moved", options=[f"--mode={mode}"])

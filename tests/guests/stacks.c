@@ -20,7 +20,7 @@ enum {
 
 static _Alignas(4096) char memory[3][SIZE];
 
-FUNCTION void leaf(void)
+__attribute__((used)) FUNCTION void leaf(void)
 {
     WORK();
 }
@@ -211,6 +211,36 @@ FUNCTION void apart(void)
     WORK();
 }
 
+/* Here the coroutine copies its own frames in, once the switch has returned, as libco's do. */
+FUNCTION void occupy(void)
+{
+    const size_t used_up = 7 * 8;
+    size_t size = (size_t)(memory[0] + SIZE - running->sp);
+    memcpy(running->sp + used_up, running->copy + used_up, size - used_up);
+}
+
+FUNCTION void pass_late(Coroutine *to)
+{
+    char *top = memory[0] + SIZE;
+    Coroutine *from = running;
+    if (!to->sp)
+        to->sp = starting(to == &coroutines[1] ? red : blue, top);
+    running = to;
+    swap(&from->sp, to->sp);
+    if (running == coroutines)
+        memcpy(to->copy, to->sp, (size_t)(top - to->sp));
+    else
+        occupy();
+    WORK();
+}
+
+FUNCTION void late(void)
+{
+    pass = pass_late;
+    take_turns();
+    WORK();
+}
+
 /* ---- Moved, as Go's are. No frame here holds a pointer into the stack ---- */
 
 static char *scheduler_sp, *fibre_sp;
@@ -242,4 +272,19 @@ FUNCTION void moved(void)
     }
 }
 
-MAIN(SCENARIO(by_hand), SCENARIO(in_place), SCENARIO(apart), SCENARIO(moved))
+/* ---- Replaced on the stack: a helper returns into other code, which takes over the frame ---- */
+
+void slow_loop(void);
+ASSEMBLY(slow_loop, "push %rbp; call replace_caller; ud2");
+ASSEMBLY(replace_caller, "lea 1f(%rip), %rax; mov %rax, (%rsp); ret");
+ASSEMBLY(fast_loop, "ud2; 1: call leaf; pop %rbp; ret");
+
+FUNCTION void replaced(void)
+{
+    for (int i = 0; i < ROUNDS; i++)
+        slow_loop();
+    WORK();
+}
+
+MAIN(SCENARIO(by_hand), SCENARIO(in_place), SCENARIO(apart), SCENARIO(late), SCENARIO(moved),
+     SCENARIO(replaced))

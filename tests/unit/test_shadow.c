@@ -92,6 +92,12 @@ static const uint8_t *page(void *context, uint64_t address)
     return address < sizeof memory ? (const uint8_t *)memory + address : NULL;
 }
 
+static bool is_compiled(void *context, uint32_t function)
+{
+    (void)context;
+    return function >= 'a' && function < 'x';
+}
+
 static uint32_t unknown(void *context)
 {
     (void)context;
@@ -114,7 +120,7 @@ static bool start(uint64_t link_size, size_t fail_in)
     heap_init(&heap, fail_in);
     shadow = (JrShadow){.allocator = &heap.allocator,
                         .listener = {entered, leaving, leaving, replaced, switched, dropping,
-                                     renewed, compare, page, unknown, NULL},
+                                     renewed, compare, is_compiled, page, unknown, NULL},
                         .link_size = link_size};
     stacks = 0;
     memset(memory, 0, sizeof memory);

@@ -28,7 +28,10 @@ def green_step(*_):
 red = greenlet(lambda: functools.reduce(red_step, range(ROUNDS + 1)))
 blue = greenlet(lambda: sorted(range(2 * ROUNDS), key=blue_step))
 green = greenlet(lambda: max(range(ROUNDS), key=green_step))
+turns = 0
 while not (red.dead and blue.dead and green.dead):
     for each in red, green, blue:
         each.switch()
         os.getpgid(0)
+        turns += 1
+print(turns)
