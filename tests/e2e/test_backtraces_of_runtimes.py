@@ -127,8 +127,13 @@ def test_mono():
     assert_names(stack, f"read_past helper {methods} - - - mono_jit_exec mono_main - {START}")
     assert_gdb_agrees_below(stack, "mono_jit_exec", *command)
     traced = valgrind("--jitreg-out-file=trace", *command, tool="jitreg", timeout=900)
-    remove_perf_map(re.match(r"==(\d+)", traced.stderr)[1])
+    pid = re.match(r"==(\d+)", traced.stderr)[1]
+    listed = [row.split(" ", 2) for row in Path(f"/tmp/perf-{pid}.map").read_text().splitlines()]
+    remove_perf_map(pid)
     trace = Trace("trace")
+    bare = [int(name, 16) for name in trace.functions if name.startswith("0x")]
+    assert [name for start, size, name in listed
+            if any(0 <= address - int(start, 16) < int(size, 16) for address in bare)] == []
     assert [trace.calls(f"Calls:{name}") for name in ("Main ()", "Outer (int)", "Inner (int)")] == \
         [1, 2, 2]
 
