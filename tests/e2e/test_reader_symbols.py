@@ -22,6 +22,7 @@ FIRST, SECOND = dump_load("int A.f(long, int)", 0x1000, 16), dump_load("é", 0x2
     "0x1000\t0X10\tint A.f(long, int) \n 000000000000000020AB  020  é\n3000 0 empty\n",
     gzip.compress(CLEAN.encode()),
     dump_header() + FIRST + SECOND,
+    dump_header() + FIRST + dump_header() + SECOND,
     dump_header(size=8, version=2) + SECOND + dump_record(3) + dump_record(77, b"x") + FIRST,
     dump_header(size=48) + bytes(8) + dump_load("é", 1, 32) + FIRST + dump_move(1, 0x20ab, 32),
 ], ids=lambda _: "")
@@ -66,7 +67,6 @@ def test_a_bad_line_is_reported(bad, cause):
     (dump_record(0, struct.pack("<2I4Q", 0, 0, 0, 1, 99, 0) + b"a\0code"), "the code's size", True),
     (dump_record(1, bytes(20)), "the move record is too short", True),
     (bytes(16), "no record starts here", False),
-    (dump_header(), "no record starts here", False),
     (struct.pack("<2IQ", 0, 2 ** 31, 0), "the record is past the limit", False),
     (struct.pack("<2IQ", 2, 2 ** 20, 0), "the last record is cut off", False),
 ], ids=lambda _: "")
