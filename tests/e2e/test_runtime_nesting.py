@@ -65,10 +65,9 @@ def test_node_replaces_a_loop_on_the_stack():
     lines = [line for line in replay("JS:?spin *").splitlines() if "spin " in line]
     assert [line for line in lines if "JS:*spin" in line and "continued here" in line]
     assert not [line for line in lines if "entered earlier" in line]
-    # A call that finds its code deoptimised is sent on to other code, by a tail call.
-    sent_on = trace.calls("Builtins_CompileLazyDeoptimizedCode")
+    # Of the forty, one enters baseline code that hands it on to optimised code by a tail call.
     assert sum(row["calls"] for name, row in trace.functions.items()
-               if re.match(r"JS:.spin ", name)) == 40 + sent_on
+               if re.match(r"JS:.spin ", name)) == 40 + 1
 
 
 def test_hotspot_replaces_and_deoptimises_a_loop():
