@@ -19,11 +19,11 @@ man1_MANS =
 
 include jitreg/base/local.mk
 include jitreg/registry/local.mk
-include jitreg/calls/local.mk
-include jitreg/debug/local.mk
+include jitreg/callers/local.mk
+include jitreg/debuginfo/local.mk
 include jitreg/stack/local.mk
 include jitreg/trace/local.mk
-pure_sources = $(base_sources) $(registry_sources) $(calls_sources) $(debug_sources) \
+pure_sources = $(base_sources) $(registry_sources) $(callers_sources) $(debuginfo_sources) \
 	$(stack_sources) $(trace_sources) $(trace_encoder_sources) $(trace_decoder_sources)
 
 include .scripts/valgrind.mk

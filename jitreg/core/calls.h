@@ -20,7 +20,7 @@
 #include "pub_tool_guest.h"
 
 #include "jitreg/base/bytes.h"
-#include "jitreg/calls/callers.h"
+#include "jitreg/callers/callers.h"
 
 #if defined(VGA_amd64)
 #include "jitreg/core/calls_amd64.h"

@@ -9,7 +9,7 @@
 
 #include "pub_core_libcfile.h"
 
-#include "jitreg/debug/records.h"
+#include "jitreg/debuginfo/records.h"
 #include "jitreg/registry/jitdump.h"
 #include "jitreg/registry/perf_map.h"
 

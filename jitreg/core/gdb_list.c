@@ -9,7 +9,7 @@
 
 #include "jitreg/base/bytes.h"
 #include "jitreg/core/tables.h"
-#include "jitreg/debug/object.h"
+#include "jitreg/debuginfo/object.h"
 
 enum {
     GDB_VERSION = 1,

@@ -8,7 +8,7 @@
 #include "pub_core_debuginfo.h"
 #include "pub_core_execontext.h"
 
-#include "jitreg/calls/notes.h"
+#include "jitreg/callers/notes.h"
 #include "libvex.h"
 
 #include "jitreg/core/pub_tool_jit.h"

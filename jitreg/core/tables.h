@@ -4,7 +4,7 @@
 #define JITREG_CORE_TABLES_H
 
 #include "jitreg/core/glue.h"
-#include "jitreg/debug/tables.h"
+#include "jitreg/debuginfo/tables.h"
 
 /* ---- tables.c ---- */
 

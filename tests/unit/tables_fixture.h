@@ -6,8 +6,8 @@
 
 #include <stdlib.h>
 
-#include "jitreg/debug/object.h"
-#include "jitreg/debug/records.h"
+#include "jitreg/debuginfo/object.h"
+#include "jitreg/debuginfo/records.h"
 
 typedef struct {
     JrRegistry registry;

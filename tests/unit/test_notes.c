@@ -2,7 +2,7 @@
 /* The notes on stack words, against an array; and the steps that they allow. */
 #include "tests/unit/heap.h"
 
-#include "jitreg/calls/callers.h"
+#include "jitreg/callers/callers.h"
 
 enum {
     BASE = 1 << 20,

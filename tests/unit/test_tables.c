@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Step functions and lines against models with one cell for each address, and applying rules. */
-#include "jitreg/debug/line_program.h"
+#include "jitreg/debuginfo/line_program.h"
 #include "tests/unit/heap.h"
 #include "tests/unit/tables_fixture.h"
 

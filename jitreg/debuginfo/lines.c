@@ -1,0 +1,173 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The source positions of a registry's entries. */
+#include "jitreg/debuginfo/lines.h"
+
+#include "jitreg/base/bytes.h"
+
+#define LINES_KEY_SPAN ((uint64_t)1 << 32)
+
+void jr_lines_init(JrLines *lines, JrRegistry *registry)
+{
+    *lines = (JrLines){.registry = registry, .steps.pool = &registry->pool};
+}
+
+void jr_lines_release(JrLines *lines, void *attachment)
+{
+    uint64_t key = (uintptr_t)attachment;
+    jr_steps_set(&lines->steps, key, key + LINES_KEY_SPAN, 0);
+}
+
+void jr_lines_free(JrLines *lines)
+{
+    jr_steps_free(&lines->steps);
+    jr_strings_free(&lines->files, lines->registry->pool.allocator);
+}
+
+const char *jr_lines_add_file(JrLines *lines, const char *path, size_t size, uint32_t *file)
+{
+    char *text = lines->escaped + 1;
+    size = jr_text_escape(text, path, jr_text_cut(path, size, JR_NAME_MAX));
+    size_t slash = size - 1;
+    while (slash > 0 && text[slash] != '/')
+        slash--;
+    if (slash > 0 && slash < size - 1) {
+        text[slash] = '\0';
+    } else {
+        *--text = '\0';
+        size++;
+    }
+    *file = jr_strings_find(&lines->files, text, size);
+    if (*file)
+        return NULL;
+    if (size > JR_FILE_BYTES_MAX - lines->file_bytes)
+        return "the limit of 256 MiB of file names is reached";
+    lines->file_bytes += size;
+    *file = jr_strings_add(&lines->files, lines->registry->pool.allocator, text, size);
+    return *file ? NULL : JR_CAUSE_NO_MEMORY;
+}
+
+static uint64_t lines_key(const JrLines *lines, const JitEntry *entry)
+{
+    return (uintptr_t)jr_registry_attachment(lines->registry, entry, JR_ATTACHMENT_LINES);
+}
+
+static const char *lines_give_key(JrLines *lines, JitEntry *entry)
+{
+    if (lines->last_key == -(2 * LINES_KEY_SPAN))
+        return "the limit of 4,294,967,294 entries with lines is reached";
+    lines->last_key += LINES_KEY_SPAN;
+    return jr_registry_attach(lines->registry, entry, JR_ATTACHMENT_LINES,
+                              (void *)(uintptr_t)lines->last_key)
+               ? NULL
+               : JR_CAUSE_NO_MEMORY;
+}
+
+static bool lines_would_change(const JrSteps *steps, uint64_t start, uint64_t end, uint64_t value)
+{
+    for (JrRun run = {0, start}; run.end < end;) {
+        run = jr_steps_get(steps, run.end);
+        if (run.value != 0 && run.value != value)
+            return true;
+    }
+    return false;
+}
+
+static uint64_t lines_smaller(uint64_t a, uint64_t b)
+{
+    return a < b ? a : b;
+}
+
+const char *jr_lines_preserve(JrLines *lines, const JrSlot *piece, uint64_t start, uint64_t end)
+{
+    JrRegistry *registry = lines->registry;
+    const JitEntry *entry = piece->item;
+    uint64_t key = lines_key(lines, entry);
+    start -= lines_smaller(start - piece->start, JR_LINES_REACH);
+    const JrTable *open = &registry->history.open;
+    const JrSlot *watch = jr_table_at(open, jr_table_seek(open, start, 0));
+    if (!key || !watch || watch->start >= end)
+        return NULL;
+
+    JitEntry *past = jr_entry_new(&registry->pool, entry->start, entry->end, entry->name,
+                                  jr_length(entry->name));
+    if (!past)
+        return JR_CAUSE_NO_MEMORY;
+    past->source = entry->source;
+    const char *cause = lines_give_key(lines, past);
+    if (cause)
+        return cause;
+    uint64_t first = lines_smaller(start - entry->start, LINES_KEY_SPAN);
+    uint64_t last =
+        lines_smaller(end - entry->start, LINES_KEY_SPAN - JR_LINES_REACH) + JR_LINES_REACH;
+    if (!jr_steps_copy(&lines->steps, lines->last_key + first, &lines->steps, key + first,
+                       key + last))
+        return JR_CAUSE_NO_MEMORY;
+    jr_history_close(&registry->history, start, end, past);
+    return NULL;
+}
+
+const char *jr_lines_set(JrLines *lines, const JrSlot *piece, uint64_t start, uint64_t end,
+                         uint32_t file, uint32_t line)
+{
+    JitEntry *entry = piece->item;
+    start = start < piece->start ? piece->start : start;
+    end = lines_smaller(end, piece->end);
+    uint64_t key = lines_key(lines, entry);
+    if (end <= start || (!key && !line))
+        return NULL;
+    if (end - entry->start > LINES_KEY_SPAN)
+        return "the code lies more than 4 GiB into its entry";
+
+    uint64_t value = line ? (uint64_t)file << 32 | line : 0;
+    uint64_t first = start - entry->start;
+    uint64_t last = end - entry->start;
+    const char *cause = NULL;
+    if (!key) {
+        cause = lines_give_key(lines, entry);
+        key = lines->last_key;
+    } else if (lines_would_change(&lines->steps, key + first, key + last, value)) {
+        cause = jr_lines_preserve(lines, piece, start, end);
+    }
+    if (!cause && !jr_steps_set(&lines->steps, key + first, key + last, value))
+        cause = JR_CAUSE_NO_MEMORY;
+    return cause;
+}
+
+const char *jr_lines_register(JrLines *lines, uint64_t start, uint64_t end, const char *path,
+                              size_t size, uint64_t line)
+{
+    const JrTable *live = &lines->registry->live;
+    JrPlace place = jr_table_seek_address(live, start);
+    const JrSlot *piece = jr_table_at(live, place);
+    if (end <= start)
+        return jr_registry_cause(JR_REGISTRY_BAD_RANGE);
+    if (!piece || piece->start > start)
+        return "no live entry covers the start";
+    const JitEntry *entry = piece->item;
+    if (end > entry->end)
+        return "the range ends after its entry";
+    if (line > JR_LINE_MAX)
+        return "the line is negative or past 2,147,483,647";
+
+    uint32_t file = 0;
+    const char *cause = jr_lines_add_file(lines, path, size, &file);
+    for (; !cause && (piece = jr_table_at(live, place)) && piece->start < end;
+         place = jr_table_next(live, place)) {
+        if (piece->item == entry)
+            cause = jr_lines_set(lines, piece, start, end, file, (uint32_t)line);
+    }
+    return cause;
+}
+
+bool jr_lines_find(const JrLines *lines, const JitEntry *entry, uint64_t offset,
+                   JrPosition *position)
+{
+    uint64_t key = lines_key(lines, entry);
+    uint64_t value =
+        key && offset < LINES_KEY_SPAN ? jr_steps_get(&lines->steps, key + offset).value : 0;
+    if (!value)
+        return false;
+    const char *directory = jr_strings_text(&lines->files, (uint32_t)(value >> 32));
+    *position = (JrPosition){directory, directory + jr_length(directory) + 1, (uint32_t)value};
+    return true;
+}
