@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* What is said at exit: names that came too late for a report, and why code stayed unnamed. */
-#include "jitreg/core/follow.h"
+#include "jitreg/core/channels/follow.h"
 
 #include "pub_core_libcbase.h"
 #include "pub_core_libcprint.h"

@@ -6,8 +6,8 @@
 #include "pub_core_libcassert.h"
 #include "pub_core_mallocfree.h"
 
-#include "jitreg/core/tables.h"
 #include "jitreg/core/unnamed.h"
+#include "jitreg/core/unwind/tables.h"
 
 STATIC_ASSERT((int)JitSourceRequests == JR_SOURCE_REQUESTS);
 STATIC_ASSERT((int)JitSourcePerfMap == JR_SOURCE_PERF_MAP);

@@ -11,7 +11,7 @@
 #include "pub_core_mallocfree.h"
 #include "pub_core_rangemap.h"
 
-#include "jitreg/core/gdb_hook.h"
+#include "jitreg/core/channels/gdb_hook.h"
 #include "jitreg/core/makers.h"
 
 /* One piece of code at `ip` that was printed with no name of its own. The frames so printed for an

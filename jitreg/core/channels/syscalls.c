@@ -3,7 +3,7 @@
  *
  * Reading a file just after each write keeps its names in order with the code that runs. What is
  * written in any other way is found by VG_(jit_poll). */
-#include "jitreg/core/writers.h"
+#include "jitreg/core/channels/writers.h"
 
 #include "pub_core_vki.h"
 #include "pub_core_vkiscnums.h"

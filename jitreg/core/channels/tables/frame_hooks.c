@@ -2,7 +2,7 @@
 /* The functions by which a runtime gives unwind data to libgcc or LLVM's libunwind.
  *
  * One of them often calls another, which does no harm: the same data then comes twice. */
-#include "jitreg/core/frame_hooks.h"
+#include "jitreg/core/channels/tables/frame_hooks.h"
 
 #include "pub_core_vki.h"
 
@@ -11,7 +11,7 @@
 #include "pub_core_threadstate.h"
 
 #include "jitreg/base/bytes.h"
-#include "jitreg/core/frames.h"
+#include "jitreg/core/channels/tables/frames.h"
 #include "jitreg/core/glue.h"
 
 enum {

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Which files are followed: the process's perf maps and jitdumps, and --jit-symbols. */
-#include "jitreg/core/writers.h"
+#include "jitreg/core/channels/writers.h"
 
 #include "pub_core_libcbase.h"
 #include "pub_core_libcprint.h"

@@ -3,7 +3,7 @@
  *
  * Tracked code gets them at calls and wherever it makes room on the stack. Plain code gets them
  * only where control may pass to tracked code. */
-#include "jitreg/core/calls_block.h"
+#include "jitreg/core/unwind/calls_block.h"
 
 #include "pub_core_libcassert.h"
 

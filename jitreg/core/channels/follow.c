@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Reading each byte of a growing file once, though it may be replaced or rewritten at any time. */
-#include "jitreg/core/follow.h"
+#include "jitreg/core/channels/follow.h"
 
 #include "pub_core_clientstate.h"
 #include "pub_core_libcproc.h"

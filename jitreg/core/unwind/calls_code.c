@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Telling code that has unwind data in its ELF object from code whose calls must be tracked. */
-#include "jitreg/core/calls.h"
+#include "jitreg/core/unwind/calls.h"
 
 #include "pub_core_clreq.h"
 #include "pub_core_libcbase.h"

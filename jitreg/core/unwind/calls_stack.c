@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Follows the stack and frame pointers through a block, to see tracked code make room on the stack,
  * build a frame record, or pivot: load the stack pointer from elsewhere. */
-#include "jitreg/core/calls_block.h"
+#include "jitreg/core/unwind/calls_block.h"
 
 #include "pub_core_libcbase.h"
 

@@ -1,13 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Unwind data that lies in the guest's memory, as __register_frame takes it. */
-#include "jitreg/core/frames.h"
+#include "jitreg/core/channels/tables/frames.h"
 
 #include "pub_core_vki.h"
 
 #include "pub_core_aspacemgr.h"
 
 #include "jitreg/base/bytes.h"
-#include "jitreg/core/tables.h"
+#include "jitreg/core/unwind/tables.h"
 
 enum {
     GUEST_FRAMES_MAX = 256 << 20

@@ -8,7 +8,7 @@
 #include "pub_core_libcbase.h"
 
 #include "jitreg/base/bytes.h"
-#include "jitreg/core/tables.h"
+#include "jitreg/core/unwind/tables.h"
 #include "jitreg/debuginfo/object.h"
 
 enum {

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* The process's notes on calls, and the events that write them. */
-#include "jitreg/core/calls.h"
+#include "jitreg/core/unwind/calls.h"
 
 #include "pub_core_libcbase.h"
 #include "pub_core_machine.h"

@@ -4,7 +4,7 @@
  * After a fork two processes may write to one file, and each must take only its own names and those
  * for memory that they share. A jitdump's records say who wrote them. A map's lines do not, so the
  * file then speaks only for shared memory, and the rest is parsed from the process's own writes. */
-#include "jitreg/core/follow.h"
+#include "jitreg/core/channels/follow.h"
 
 #include "pub_core_libcproc.h"
 

@@ -9,7 +9,7 @@
 #ifndef JITREG_CORE_WRITERS_H
 #define JITREG_CORE_WRITERS_H
 
-#include "jitreg/core/follow.h"
+#include "jitreg/core/channels/follow.h"
 
 typedef struct {
     Addr data; /* the guest's bytes, or its array of iovecs */

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* The guest's openings of followed files, and what it writes through each. */
-#include "jitreg/core/writers.h"
+#include "jitreg/core/channels/writers.h"
 
 typedef struct Writer {
     struct Writer *next;

@@ -4,7 +4,7 @@
  *
  * The hook always starts a block of its own, which first leaves for the scheduler: reading the list
  * discards translations, and that cannot be done from within one. */
-#include "jitreg/core/gdb_hook.h"
+#include "jitreg/core/channels/gdb_hook.h"
 
 #include "jitreg/core/glue.h"
 
@@ -17,7 +17,7 @@
 #include "pub_core_tooliface.h"
 
 #include "jitreg/base/bytes.h"
-#include "jitreg/core/frame_hooks.h"
+#include "jitreg/core/channels/tables/frame_hooks.h"
 
 enum {
     HOOK_NO_DESCRIPTOR = JR_FRAME_HOOKS_MAX + 1

@@ -3,7 +3,7 @@
 #ifndef JITREG_CORE_CALLS_BLOCK_H
 #define JITREG_CORE_CALLS_BLOCK_H
 
-#include "jitreg/core/calls.h"
+#include "jitreg/core/unwind/calls.h"
 
 #include "pub_core_machine.h"
 

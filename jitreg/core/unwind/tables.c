@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* The process's lines and unwind rules, and Valgrind's lookups in them. */
-#include "jitreg/core/tables.h"
+#include "jitreg/core/unwind/tables.h"
 
 #include "pub_core_debuginfo.h"
 #include "pub_core_libcprint.h"

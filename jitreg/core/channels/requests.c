@@ -8,7 +8,7 @@
 #include "pub_core_options.h"
 
 #include "jitreg/base/bytes.h"
-#include "jitreg/core/tables.h"
+#include "jitreg/core/unwind/tables.h"
 
 enum {
     REQUEST_WARNINGS_PER_CAUSE = 10

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Walking a stack by unwind data and tracked calls; and without the latter, by frame records. */
-#include "jitreg/core/calls.h"
+#include "jitreg/core/unwind/calls.h"
 
 #include "pub_core_libcbase.h"
 #include "pub_core_machine.h"

@@ -23,9 +23,9 @@
 #include "jitreg/callers/callers.h"
 
 #if defined(VGA_amd64)
-#include "jitreg/core/calls_amd64.h"
+#include "jitreg/core/unwind/calls_amd64.h"
 #elif defined(VGA_arm64)
-#include "jitreg/core/calls_arm64.h"
+#include "jitreg/core/unwind/calls_arm64.h"
 #else
 #error "jitreg supports amd64 and arm64 only"
 #endif

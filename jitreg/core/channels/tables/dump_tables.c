@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* The line and unwind records of a followed jitdump. */
-#include "jitreg/core/follow.h"
-#include "jitreg/core/tables.h"
+#include "jitreg/core/channels/follow.h"
+#include "jitreg/core/unwind/tables.h"
 
 void jr_intake_lines(void *context, JrCursor body)
 {
