@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-"""Runs every test in an empty directory of its own. The helpers are in harness.py."""
+"""Runs every test in an empty directory of its own. What tests share is in helpers/."""
 
 import pytest
 

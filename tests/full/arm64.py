@@ -40,7 +40,7 @@ def check():
     # Reading libc's DWARF would be most of the time of every test. The symbols stay.
     call(f"{TRIPLE}-strip", "--strip-debug", *sysroot.glob("usr/lib/debug/.build-id/*/*.debug"))
     cross = build("arm64", f"--host={TRIPLE}", "--disable-reader", f"CC={TRIPLE}-gcc-12")
-    options = [*INDEPENDENT_OF_VALGRIND, "--ignore=e2e/test_build_products.py"]
+    options = [*INDEPENDENT_OF_VALGRIND, "--ignore=e2e/building/test_build_products.py"]
     return run_pytest(lay_out(cross), options, {
         "QEMU_LD_PREFIX": str(sysroot), "QEMU_CPU": "cortex-a57", "STRIP": f"{TRIPLE}-strip",
         "CC": f"{TRIPLE}-gcc-12 --sysroot={sysroot}",

@@ -15,7 +15,7 @@ from run import run_all, run_pytest, summary
 from . import arm64, regtest, unfixed
 from .builds import BUILD, INDEPENDENT_OF_VALGRIND, VERSION, build, supported_versions
 
-INSTALLING = "e2e/test_installing.py"
+INSTALLING = "e2e/building/test_installing.py"
 
 
 def other_version(version):

@@ -11,11 +11,11 @@ from run import pytest_outcomes
 
 from .builds import ROOT, build, call, make
 
-TOOLS = "e2e/test_names_in_tools.py::test_"
-REUSE = "e2e/test_address_reuse.py::test_"
+TOOLS = "e2e/names/test_names_in_tools.py::test_"
+REUSE = "e2e/names/test_address_reuse.py::test_"
 
 # It needs none of the fixes. If it fails, the edits have broken more than they were meant to.
-CONTROL = "e2e/test_registered_names.py::test_elf_symbols_win"
+CONTROL = "e2e/names/test_registered_names.py::test_elf_symbols_win"
 
 # A file, text in it, what replaces that text, and the tests that must then fail. The fixes of one
 # round touch different tools, so they can share a build.

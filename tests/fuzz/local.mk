@@ -1,6 +1,6 @@
 ## SPDX-License-Identifier: GPL-2.0-or-later
 ## Each tests/fuzz/fuzz_*.c is one libFuzzer program; it needs no line here. They need clang, so
-## they are built only on request: tests/e2e/test_fuzz.py asks for them.
+## they are built only on request: tests/e2e/robustness/test_fuzz.py asks for them.
 
 FUZZ_CC = clang
 fuzz_flags = $(AM_CPPFLAGS) $(AM_CFLAGS) -g -O1 $(sanitizers) -MMD -MP

@@ -1,0 +1,83 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""Our readers of DWARF lines and frames against LLVM's and binutils', on real compilers' output."""
+
+import os
+import re
+from pathlib import Path
+
+import pytest
+
+from harness import BUILD, ROOT, guest, need_program, not_emulated, run
+
+pytestmark = not_emulated(reason="the readers run on the host, for both architectures")
+SOURCE = "jitreg/debuginfo/cfi.c"
+
+
+def ours(path, addresses):
+    """The position and the rule of each address."""
+    result = run(guest("channels/read_tables.c", BUILD / "libpure.a"), path,
+                 input="".join(f"{address:x}\n" for address in addresses))
+    return [line.split("\t") for line in result.stdout.splitlines()]
+
+
+def their_rules(path):
+    """{address: rule} for the first byte of each row, and the last of each FDE."""
+    rules = {}
+    listing = run("readelf", "-wNF", path).stdout
+    # A few arm64 routines return through another register than x30.
+    usual = "|".join(re.findall(r"^(\w+) .* CIE .* ra=(?:16|30)$", listing, re.MULTILINE))
+    for block in listing.split("\n\n"):
+        fde = re.search(rf" FDE cie=(?:{usual}) pc=\w+\.\.(\w+)\n(.+)\n((?s:.+))", block)
+        if not fde:
+            continue
+        for row in re.sub(r" \(\w+\)", "", fde[3]).splitlines():
+            cells = dict(zip(fde[2].split(), row.split()))
+            cfa = re.sub("^(rbp|x29)", "fp", cells["CFA"].replace("rsp", "sp"))
+            saved = [cells.get("rbp") or cells.get("x29", "u"), cells.get("ra", "u")]
+            is_plain = cfa[:2] in ("sp", "fp") and all(cell[0] in "cu" for cell in saved)
+            rules[int(cells["LOC"], 16)] = rule = " ".join([cfa, *saved]) if is_plain else None
+        rules[int(fde[1], 16) - 1] = rule
+    return {address: rule for address, rule in rules.items() if rule}
+
+
+def compare_rules(path, least):
+    theirs = their_rules(path)
+    assert len(theirs) >= least
+    assert [(hex(address), rule, theirs[address]) for address, (_, rule)
+            in zip(theirs, ours(path, theirs), strict=True) if rule != theirs[address]][:10] == []
+
+
+@pytest.mark.parametrize("path", ["/lib/x86_64-linux-gnu/libc.so.6",
+                                  "/usr/aarch64-linux-gnu/lib/libc.so.6"])
+def test_every_unwind_row_of_a_c_library(path):
+    if not os.path.exists(path):
+        pytest.skip(f"there is no {path}")
+    compare_rules(path, 10000)
+
+
+@pytest.mark.parametrize("command", [
+    "gcc -gdwarf-2",
+    "gcc -gdwarf-5 -fno-asynchronous-unwind-tables -fno-omit-frame-pointer",
+    "clang -gdwarf-3 -mcmodel=large",
+    "clang -gdwarf-5 -gdwarf64",
+    "clang -gdwarf-4 --target=aarch64-linux-gnu -fno-asynchronous-unwind-tables -fno-unwind-tables",
+    "clang -gdwarf-5 --target=aarch64-linux-gnu",
+])
+def test_a_relocatable_object(command):
+    compiler, *flags = command.split()
+    run(need_program(compiler), *flags, "-O1", "-ffreestanding", "-I.", "-c", SOURCE, "-o",
+        Path("code.o").resolve(), cwd=ROOT)
+    compare_rules("code.o", 8)
+
+    sections = run("readelf", "-SW", "code.o").stdout
+    size = int(re.search(r"\] \.text +\w+ +\w+ \w+ (\w+)", sections)[1], 16)
+    theirs = run(need_program("llvm-addr2line-14"), "-e", "code.o",
+                 input="".join(f"{address:#x}\n" for address in range(size))).stdout
+
+    def places(texts):
+        found = (re.match(r"(.*):(\d+)", text).groups() for text in texts)
+        return [(os.path.normpath(path), line) if line != "0" else None for path, line in found]
+
+    expected = places(theirs.splitlines())
+    assert len({place[0] for place in expected if place}) > 1 and len(set(expected)) > 50
+    assert places(place for place, _ in ours("code.o", range(size))) == expected
