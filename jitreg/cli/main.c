@@ -5,10 +5,10 @@
 #include <unistd.h>
 
 #include "jitreg/base/bytes.h"
-#include "jitreg/cli/commands.h"
-#include "jitreg/cli/messages.h"
-#include "jitreg/cli/output.h"
-#include "jitreg/cli/spelling.h"
+#include "jitreg/cli/commands/commands.h"
+#include "jitreg/cli/console/messages.h"
+#include "jitreg/cli/files/output.h"
+#include "jitreg/cli/options/spelling.h"
 
 static const JrCommand *const commands[] = {
     &jr_record_command, &jr_info_command,      &jr_report_command, &jr_replay_command,

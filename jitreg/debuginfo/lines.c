@@ -64,9 +64,9 @@ static const char *lines_give_key(JrLines *lines, JitEntry *entry)
 
 static bool lines_would_change(const JrSteps *steps, uint64_t start, uint64_t end, uint64_t value)
 {
-    for (JrRun run = {0, start}; run.end < end;) {
-        run = jr_steps_get(steps, run.end);
-        if (run.value != 0 && run.value != value)
+    for (JrPlateau plateau = {0, start}; plateau.end < end;) {
+        plateau = jr_steps_get(steps, plateau.end);
+        if (plateau.value != 0 && plateau.value != value)
             return true;
     }
     return false;

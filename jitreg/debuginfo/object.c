@@ -61,12 +61,12 @@ static bool tables_keep_owned(const JrTables *tables, const JrSteps *rules, uint
 {
     const JrTable *live = &tables->lines->registry->live;
     for (uint64_t at = 0; at < UINT64_MAX;) {
-        JrRun run = jr_steps_get(rules, at);
+        JrPlateau plateau = jr_steps_get(rules, at);
         const JrSlot *piece = jr_table_at(live, jr_table_seek_address(live, at));
         if (!piece)
             break;
-        if (run.value == 0) {
-            at = run.end;
+        if (plateau.value == 0) {
+            at = plateau.end;
         } else if (piece->start > at) {
             at = piece->start;
         } else {

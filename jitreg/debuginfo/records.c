@@ -8,10 +8,10 @@ static const char records_line_part[] = "line record";
 static const char records_unwind_part[] = "unwind record";
 static const char records_too_large[] = "it is past the limit of 64 MiB";
 
-static JrRecord *records_copy(const JrTables *tables, JrCursor body)
+static JrHeldBody *records_copy(const JrTables *tables, JrCursor body)
 {
     size_t size = jr_cursor_left(&body);
-    JrRecord *record = jr_alloc(jr_tables_allocator(tables), 1, sizeof *record + size);
+    JrHeldBody *record = jr_alloc(jr_tables_allocator(tables), 1, sizeof *record + size);
     if (record) {
         record->size = size;
         jr_copy(record->bytes, jr_read_bytes(&body, size), size);
@@ -20,9 +20,9 @@ static JrRecord *records_copy(const JrTables *tables, JrCursor body)
 }
 
 /* NULL if none waits for that code. The caller frees it. */
-static JrRecord *records_remove_lines(JrRecords *records, uint64_t start)
+static JrHeldBody *records_remove_lines(JrRecords *records, uint64_t start)
 {
-    JrRecord *record = (JrRecord *)(uintptr_t)jr_map_remove(&records->lines, start);
+    JrHeldBody *record = (JrHeldBody *)(uintptr_t)jr_map_remove(&records->lines, start);
     records->line_bytes -= record ? record->size : 0;
     return record;
 }
@@ -38,7 +38,7 @@ static const char *records_keep_lines(JrRecords *records, const JrTables *tables
     jr_free(allocator, records_remove_lines(records, start));
     if (jr_cursor_left(&body) > JR_RECORDS_WAITING_MAX - records->line_bytes)
         return "256 MiB of line records are waiting for their code";
-    JrRecord *record = records_copy(tables, body);
+    JrHeldBody *record = records_copy(tables, body);
     if (!record || !jr_map_put(&records->lines, allocator, start, (uintptr_t)record)) {
         jr_free(allocator, record);
         return JR_CAUSE_NO_MEMORY;
@@ -93,7 +93,7 @@ static void records_give_rules(JrRecords *records, const JrTables *tables, const
 void jr_records_load(JrRecords *records, const JrTables *tables, const JrSymbol *load,
                      const JrSlot *piece, bool is_reload)
 {
-    JrRecord *lines = records_remove_lines(records, load->start);
+    JrHeldBody *lines = records_remove_lines(records, load->start);
     if (load->hints_at_bias && records->bias == JR_BIAS_UNKNOWN)
         records->bias = JR_BIAS_PRESENT;
     if (piece) {

@@ -14,7 +14,7 @@ enum {
 typedef struct {
     size_t size;
     uint8_t bytes[];
-} JrRecord;
+} JrHeldBody;
 
 /* Whether the producer adds 0x40 to the address of each line. */
 typedef enum {
@@ -25,10 +25,10 @@ typedef enum {
 
 /* All zeros is the start of a file. Every call on it takes the same tables. */
 typedef struct {
-    JrMap lines; /* JrRecords, by the address of their code */
+    JrMap lines; /* JrHeldBody, by the address of their code */
     size_t line_bytes;
     JrBias bias;
-    JrRecord *unwind;
+    JrHeldBody *unwind;
     JrSteps rules; /* of the last unwind record, for loads yet to come */
 } JrRecords;
 

@@ -97,20 +97,20 @@ static JrPlace steps_find(const JrTable *chunks, uint64_t address)
     return place.row || place.index ? jr_table_previous(chunks, place) : place;
 }
 
-JrRun jr_steps_get(const JrSteps *steps, uint64_t address)
+JrPlateau jr_steps_get(const JrSteps *steps, uint64_t address)
 {
     JrPlace place = steps_find(&steps->chunks, address);
     const JrSlot *slot = jr_table_at(&steps->chunks, place);
-    JrRun run = {0, UINT64_MAX};
+    JrPlateau plateau = {0, UINT64_MAX};
     if (!slot)
-        return run;
+        return plateau;
     for (StepReader reader = steps_reader(slot); steps_read(&reader);) {
         if (reader.step.address > address)
-            return (JrRun){run.value, reader.step.address};
-        run.value = reader.step.value;
+            return (JrPlateau){plateau.value, reader.step.address};
+        plateau.value = reader.step.value;
     }
     slot = jr_table_at(&steps->chunks, jr_table_next(&steps->chunks, place));
-    return (JrRun){run.value, slot ? slot->start : UINT64_MAX};
+    return (JrPlateau){plateau.value, slot ? slot->start : UINT64_MAX};
 }
 
 /* The chunks that a change touches, and the steps that take their place. */
@@ -208,9 +208,9 @@ bool jr_steps_copy(JrSteps *to, uint64_t to_start, const JrSteps *from, uint64_t
                    uint64_t end)
 {
     for (uint64_t at = start; at < end;) {
-        JrRun run = jr_steps_get(from, at);
-        uint64_t stop = run.end < end ? run.end : end;
-        if (!jr_steps_set(to, at - start + to_start, stop - start + to_start, run.value))
+        JrPlateau plateau = jr_steps_get(from, at);
+        uint64_t stop = plateau.end < end ? plateau.end : end;
+        if (!jr_steps_set(to, at - start + to_start, stop - start + to_start, plateau.value))
             return false;
         at = stop;
     }

@@ -18,14 +18,14 @@ typedef struct {
 typedef struct {
     uint64_t value;
     uint64_t end; /* where the value next changes; UINT64_MAX if it never does */
-} JrRun;
+} JrPlateau;
 
-JrRun jr_steps_get(const JrSteps *steps, uint64_t address);
+JrPlateau jr_steps_get(const JrSteps *steps, uint64_t address);
 
 static inline bool jr_steps_are_zero(const JrSteps *steps, uint64_t start, uint64_t end)
 {
-    JrRun run = jr_steps_get(steps, start);
-    return run.value == 0 && run.end >= end;
+    JrPlateau plateau = jr_steps_get(steps, start);
+    return plateau.value == 0 && plateau.end >= end;
 }
 
 /* Gives [start, end) a value below 2^62. False, with nothing changed, when memory runs out. */

@@ -112,7 +112,7 @@ static JrStack *find_resumed(JrShadow *shadow, JrFlow *flow, const JrTransfer *t
     return jr_copies_find_moved(shadow, flow, transfer);
 }
 
-static void note_leaving(const JrShadow *shadow, JrFlow *flow, bool is_sealed)
+static void mark_leaving(const JrShadow *shadow, JrFlow *flow, bool is_sealed)
 {
     JrStack *stack = flow->stack;
     if (stack->alternate)
@@ -172,7 +172,7 @@ bool jr_machine_settle(JrShadow *shadow, JrFlow *flow, const JrTransfer *transfe
     bool had_segments = stack->segment_count;
     if (!on_alternate && !((leapt || had_segments) && jr_segments_settle(shadow, flow, transfer)) &&
         (flow->pivot_from || stack->alternate || may_have_left(stack, transfer))) {
-        note_leaving(shadow, flow, had_segments);
+        mark_leaving(shadow, flow, had_segments);
         choose_stack(shadow, flow, transfer);
         flow->stack->is_remnant = false;
     }

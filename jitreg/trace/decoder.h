@@ -26,7 +26,7 @@ JrReadStatus jr_decode_header(const void *bytes, size_t size, JrFileHeader *head
 typedef struct {
     JrOp kind;
     uint64_t step;
-    uint64_t first;  /* the function, thread, JrPause or JrRecord */
+    uint64_t first;  /* the function, thread, JrPause or JrRecordKind */
     uint64_t second; /* the stack or system call */
     JrCursor fields; /* of a record */
 } JrOperation;

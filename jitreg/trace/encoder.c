@@ -123,7 +123,7 @@ static void put_record(JrEncoder *encoder, const JrFields *fields, size_t size)
         to += length;
     }
     if (fields->kind < JR_RECORD_FIRST_EVENT)
-        encoder->chunk->flags |= JR_CHUNK_HAS_NOTES;
+        encoder->chunk->flags |= JR_CHUNK_HAS_FACTS;
     commit(encoder, JR_OP_RECORD, to);
 }
 
@@ -177,12 +177,12 @@ static void next_chunk(JrEncoder *encoder, size_t size)
     if (!room.bytes || room.size < JR_CHUNK_LEAST)
         return;
     start_chunk(encoder, &room);
-    if (!encoder->notes_only && (room.notes_only || room.size < needed)) {
+    if (!encoder->facts_only && (room.facts_only || room.size < needed)) {
         JrFields end = {JR_RECORD_END, 2, {room.reason, room.detail}, {NULL}};
         put_record(encoder, &end, fields_size(&end));
-        encoder->notes_only = true;
+        encoder->facts_only = true;
     }
-    if (track && !encoder->notes_only) {
+    if (track && !encoder->facts_only) {
         set_track(encoder, track);
         put_switch(encoder, 0);
     }
@@ -193,13 +193,13 @@ static bool fits(const JrEncoder *encoder, size_t size)
     return encoder->chunk && size <= (size_t)(encoder->end - encoder->next);
 }
 
-static bool make_room(JrEncoder *encoder, size_t size, bool is_note)
+static bool make_room(JrEncoder *encoder, size_t size, bool is_fact)
 {
-    if (!encoder->chunk || (encoder->notes_only && !is_note))
+    if (!encoder->chunk || (encoder->facts_only && !is_fact))
         return false;
     if (!fits(encoder, size))
         next_chunk(encoder, size);
-    return fits(encoder, size) && (is_note || !encoder->notes_only);
+    return fits(encoder, size) && (is_fact || !encoder->facts_only);
 }
 
 void jr_encoder_open(JrEncoder *encoder, const JrEncoderHooks *hooks, uint32_t sequence,
@@ -274,7 +274,7 @@ void jr_encode_record(JrEncoder *encoder, uint64_t time, const JrFields *fields)
 {
     size_t size = fields_size(fields);
     if (make_room(encoder, OPERATION_MAX + size, fields->kind < JR_RECORD_FIRST_EVENT)) {
-        if (!encoder->notes_only)
+        if (!encoder->facts_only)
             put_step(encoder, time);
         put_record(encoder, fields, size);
     }

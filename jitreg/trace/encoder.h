@@ -19,8 +19,8 @@ typedef struct {
     uint8_t *bytes; /* aligned to 8; NULL when nothing more can be written */
     size_t size;    /* up to JR_CHUNK_MAX */
     /* From the first room that says so, events are dropped and an END record gives this reason.
-     * Notes go on, so that late names still arrive. */
-    bool notes_only;
+     * Facts go on, so that late names still arrive. */
+    bool facts_only;
     JrEnd reason;
     uint64_t detail;
 } JrRoom;
@@ -53,13 +53,13 @@ typedef struct {
     uint32_t sequence; /* of the next chunk */
     uint32_t thread;
     JrTrack *track; /* NULL while no thread runs */
-    bool notes_only;
+    bool facts_only;
     JrEncoderHooks hooks;
 } JrEncoder;
 
 /* A record's content: numbers, then texts. Texts are cut to JR_TEXT_MAX. */
 typedef struct {
-    JrRecord kind;
+    JrRecordKind kind;
     size_t count;
     uint64_t numbers[9];
     const char *texts[2];
@@ -95,7 +95,7 @@ void jr_encode_pause(JrEncoder *encoder, uint64_t time, JrPause reason, uint64_t
 /* Forgets the current track, which may then be freed. */
 void jr_encoder_leave_track(JrEncoder *encoder);
 
-/* Pass time 0 for a note that should not move the clock. */
+/* Pass time 0 for a fact that should not move the clock. */
 void jr_encode_record(JrEncoder *encoder, uint64_t time, const JrFields *fields);
 
 static inline bool jr_encode_packed(JrEncoder *encoder, uint64_t time, uint64_t operation,

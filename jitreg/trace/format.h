@@ -53,7 +53,7 @@ typedef struct {
 
 enum {
     JR_CHUNK_SEALED = 1,    /* `size` and `checksum` are valid */
-    JR_CHUNK_HAS_NOTES = 2, /* holds a record below JR_RECORD_FIRST_EVENT */
+    JR_CHUNK_HAS_FACTS = 2, /* holds a record below JR_RECORD_FIRST_EVENT */
 };
 
 typedef struct {
@@ -116,7 +116,7 @@ typedef enum {
 /* A record's fields are varints, or texts (a varint size and the bytes), in the order given.
  * Readers skip unknown kinds and surplus fields, and take missing ones as 0 or empty. */
 typedef enum {
-    /* Notes describe the whole trace, wherever they stand. */
+    /* Facts describe the whole trace, wherever they stand. */
     JR_RECORD_INFO = 1,     /* text key, text value */
     JR_RECORD_FUNCTION = 2, /* id, flags, address, object, file, line, text name */
     JR_RECORD_PATH = 3,     /* id, text: the name of an object or source file */
@@ -138,7 +138,7 @@ typedef enum {
     JR_RECORD_SAMPLE = 39,   /* thread, context, weight, flags, file, line, resident KiB */
     JR_RECORD_CONTINUE = 40, /* the next inherited frame is a call that goes on in other code */
     JR_RECORD_CUT = 41,      /* the top frame is about to end without having returned */
-} JrRecord;
+} JrRecordKind;
 
 enum {
     JR_FUNCTION_JIT = 1,       /* generated code */

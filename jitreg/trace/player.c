@@ -204,19 +204,19 @@ static void play_packed(Player *player, JrCursor *cursor)
     JrPlayedStack *stack = stacks->current;
     if (stack->state != JR_STACK_RUNNING || jr_cursor_left(cursor) < sizeof(uint64_t))
         return;
-    JrPackedRun run = {.at = cursor->bytes + cursor->offset,
-                       .last = cursor->bytes + cursor->size - sizeof(uint64_t),
-                       .now = stacks->now,
-                       .until = player->quiet_until,
-                       .stack = stack,
-                       .ids = player->trace->small_ids,
-                       .id_count = player->trace->small_id_count};
+    JrPackedSpan span = {.at = cursor->bytes + cursor->offset,
+                         .last = cursor->bytes + cursor->size - sizeof(uint64_t),
+                         .now = stacks->now,
+                         .until = player->quiet_until,
+                         .stack = stack,
+                         .ids = player->trace->small_ids,
+                         .id_count = player->trace->small_id_count};
     if (player->in_range && player->options.play_packed)
-        player->options.play_packed(player->sink.context, &run);
+        player->options.play_packed(player->sink.context, &span);
     else
-        jr_play_packed(&run, stacks->sink);
-    stacks->now = run.now;
-    cursor->offset = (size_t)(run.at - cursor->bytes);
+        jr_play_packed(&span, stacks->sink);
+    stacks->now = span.now;
+    cursor->offset = (size_t)(span.at - cursor->bytes);
 }
 
 static void lose_place(Player *player)

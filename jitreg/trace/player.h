@@ -10,10 +10,10 @@
 /* The clock stops here, some 292 years in. */
 #define JR_TIME_MAX (UINT64_MAX >> 1)
 
-struct JrPackedRun;
+struct JrPackedSpan;
 
 /* Calls jr_play_packed with the same sink as jr_play was given, spelt out. */
-typedef void JrPackedPlayer(void *context, struct JrPackedRun *run);
+typedef void JrPackedPlayer(void *context, struct JrPackedSpan *span);
 
 typedef struct {
     /* Only what happens from `from` to `to`, both included, is told. Frames that are open at the
@@ -34,7 +34,7 @@ typedef struct {
     bool stopped_early;
 } JrPlayed;
 
-/* Damage is no failure: it is stepped over and noted in `trace->damage`. Every enter gets its exit
+/* Damage is no failure: it is stepped over and kept in `trace->damage`. Every enter gets its exit
  * whatever the status. A trace may be played many times. */
 JrReadStatus jr_play(JrTrace *trace, JrPlayOptions options, JrSink sink, JrPlayed *played);
 

@@ -162,7 +162,7 @@ static void encode_record(Snapshot *snapshot, JrEncoder *encoder, uint64_t time,
 {
     size_t words = function_of(word_at(run->ring, at));
     uint64_t head = word_at(run->ring, at + 1);
-    JrFields fields = {(JrRecord)(uint32_t)head, head >> 32, .texts = {snapshot->text}};
+    JrFields fields = {(JrRecordKind)(uint32_t)head, head >> 32, .texts = {snapshot->text}};
     copy_words(fields.numbers, run->ring, at + 2, fields.count);
     copy_words(snapshot->text, run->ring, at + 2 + fields.count, words - 1 - fields.count);
     jr_encode_record(encoder, time, &fields);

@@ -89,7 +89,7 @@ static bool find_magic(JrScanner *scanner, uint64_t *offset)
     }
 }
 
-static void note_damage(JrScanner *scanner, uint64_t offset, uint64_t chunks)
+static void add_damage(JrScanner *scanner, uint64_t offset, uint64_t chunks)
 {
     if (!scanner->damage.found)
         scanner->damage = (JrDamage){.found = true, .offset = offset};
@@ -103,12 +103,12 @@ static void accept(JrScanner *scanner, uint64_t offset, const JrChunkHeader *hea
         .operations = jr_cursor(scanner->buffer + HEADER_SIZE, size),
         .offset = offset + HEADER_SIZE,
         .time = header->time,
-        .has_notes = header->flags & JR_CHUNK_HAS_NOTES,
+        .has_facts = header->flags & JR_CHUNK_HAS_FACTS,
         .after_gap = header->sequence != scanner->sequence,
         .verified = true,
     };
     if (chunk->after_gap)
-        note_damage(scanner, scanner->offset, header->sequence - scanner->sequence);
+        add_damage(scanner, scanner->offset, header->sequence - scanner->sequence);
     scanner->offset = chunk->offset + size;
     scanner->sequence = header->sequence + UINT64_C(1);
 }
@@ -121,7 +121,7 @@ static void accept_last(JrScanner *scanner, uint64_t offset, const JrChunkHeader
     accept(scanner, offset, header, size, chunk);
     chunk->verified = false;
     chunk->cut = header->flags & JR_CHUNK_SEALED;
-    chunk->has_notes = true; /* the flag may not have been set yet */
+    chunk->has_facts = true; /* the flag may not have been set yet */
 }
 
 /* Zeros and old copies are what a writer leaves after its last chunk; anything else is damage. */
@@ -131,7 +131,7 @@ static void check_tail(JrScanner *scanner)
     Verdict verdict = judge(scanner, scanner->offset, &header);
     bool whole_header = scanner->offset + HEADER_SIZE <= scanner->source.size;
     if (verdict != CHUNK_SEEN && whole_header && (header.magic || header.checksum))
-        note_damage(scanner, scanner->offset, 1);
+        add_damage(scanner, scanner->offset, 1);
 }
 
 bool jr_scanner_next(JrScanner *scanner, JrChunk *chunk)
@@ -162,14 +162,14 @@ bool jr_scanner_next(JrScanner *scanner, JrChunk *chunk)
     return last_offset && !scanner->io_error;
 }
 
-void jr_scanner_skip_to_notes(JrScanner *scanner)
+void jr_scanner_skip_to_facts(JrScanner *scanner)
 {
     JrChunkHeader header;
     if (scanner->ended || !fetch_header(scanner, scanner->offset, &header) ||
         header.sequence != scanner->sequence)
         return;
     /* A header's size is believed when it leads to the chunk with the next number. */
-    while ((header.flags & (JR_CHUNK_SEALED | JR_CHUNK_HAS_NOTES)) == JR_CHUNK_SEALED) {
+    while ((header.flags & (JR_CHUNK_SEALED | JR_CHUNK_HAS_FACTS)) == JR_CHUNK_SEALED) {
         uint64_t next = scanner->offset + HEADER_SIZE + header.size;
         if (!fetch_header(scanner, next, &header) || header.sequence != scanner->sequence + 1)
             return;
@@ -182,6 +182,6 @@ bool jr_scanner_check_rest(JrScanner *scanner, const JrChunk *chunk)
 {
     if (!chunk->verified || chunk->operations.offset == chunk->operations.size)
         return false;
-    note_damage(scanner, chunk->offset + chunk->operations.offset, 1);
+    add_damage(scanner, chunk->offset + chunk->operations.offset, 1);
     return true;
 }

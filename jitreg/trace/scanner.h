@@ -22,7 +22,7 @@ typedef struct {
     JrCursor operations; /* valid until the scanner's next call */
     uint64_t offset;     /* of the operations in the file */
     uint64_t time;
-    bool has_notes;
+    bool has_facts;
     bool after_gap;
     bool verified; /* false for a last chunk that is unsealed or cut short */
     bool cut;
@@ -45,8 +45,8 @@ void jr_scanner_start(JrScanner *scanner, JrByteSource source, uint64_t first_ch
 /* False at the end of the file and after an I/O error. */
 bool jr_scanner_next(JrScanner *scanner, JrChunk *chunk);
 
-/* Steps over chunks that hold no notes, reading only their headers. Damage in them goes unseen. */
-void jr_scanner_skip_to_notes(JrScanner *scanner);
+/* Steps over chunks that hold no facts, reading only their headers. Damage in them goes unseen. */
+void jr_scanner_skip_to_facts(JrScanner *scanner);
 
 /* To be called once a chunk's operations are decoded. True if some were lost as malformed. */
 bool jr_scanner_check_rest(JrScanner *scanner, const JrChunk *chunk);

@@ -39,8 +39,8 @@ static JrReadStatus find_node(JrSums *sums, uint64_t thread, uint64_t context, u
         if (!JR_RESERVE(allocator, sums->path, sums->path_capacity, missing + 1))
             return JR_READ_NO_MEMORY;
         sums->path[missing++] = (uint32_t)context;
-        uint64_t note = jr_map_get(&trace->contexts, context);
-        context = note ? (note - 1) >> 32 : 0;
+        uint64_t fact = jr_map_get(&trace->contexts, context);
+        context = fact ? (fact - 1) >> 32 : 0;
     }
     if (!*node) {
         *node = jr_tree_child(&sums->tree, 0, (uint32_t)thread);
@@ -49,8 +49,8 @@ static JrReadStatus find_node(JrSums *sums, uint64_t thread, uint64_t context, u
     }
     while (missing--) {
         context = sums->path[missing];
-        uint64_t note = jr_map_get(&trace->contexts, context);
-        *node = note ? callee(sums, *node, (uint32_t)(note - 1))
+        uint64_t fact = jr_map_get(&trace->contexts, context);
+        *node = fact ? callee(sums, *node, (uint32_t)(fact - 1))
                      : child(sums, *node,
                              jr_functions_add_marker(trace->functions, "unknown frames", NULL));
         if (!*node || !jr_map_put(&sums->by_context, allocator, thread << 32 | context, *node))

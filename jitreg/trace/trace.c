@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The first pass over a trace, which collects its notes. */
+/* The first pass over a trace, which collects its facts. */
 #include "jitreg/trace/trace.h"
 
 static void put(JrTrace *trace, JrMap *map, uint64_t key, uint64_t value)
@@ -53,7 +53,7 @@ static void read_context(JrTrace *trace, uint64_t id, JrCursor *fields)
         put(trace, &trace->contexts, id, (parent << 32 | function) + 1);
 }
 
-static void read_note(JrTrace *trace, uint64_t kind, JrCursor *fields)
+static void read_fact(JrTrace *trace, uint64_t kind, JrCursor *fields)
 {
     uint64_t key = kind == JR_RECORD_INFO ? read_text(trace, fields) : jr_decode_number(fields);
     switch (kind) {
@@ -103,23 +103,23 @@ static bool withdraws_exec(const JrOperation *operation)
            operation->kind != JR_OP_STEP;
 }
 
-static void read_notes(JrTrace *trace)
+static void read_facts(JrTrace *trace)
 {
     JrChunk chunk;
     jr_scanner_start(trace->scanner, trace->source, trace->header.header_size);
     while (!trace->functions->failed && jr_scanner_next(trace->scanner, &chunk)) {
         JrOperation operation;
-        while ((chunk.has_notes || ends_by_exec(trace)) &&
+        while ((chunk.has_facts || ends_by_exec(trace)) &&
                jr_decode_operation(&chunk.operations, &operation)) {
             if (operation.kind == JR_OP_RECORD && operation.first < JR_RECORD_FIRST_EVENT)
-                read_note(trace, operation.first, &operation.fields);
+                read_fact(trace, operation.first, &operation.fields);
             else if (ends_by_exec(trace) && withdraws_exec(&operation))
                 trace->has_end = false;
         }
         /* What is missing may have withdrawn the ending, or named a function. */
         trace->has_end &= !chunk.cut;
         if (!ends_by_exec(trace))
-            jr_scanner_skip_to_notes(trace->scanner);
+            jr_scanner_skip_to_facts(trace->scanner);
     }
 }
 
@@ -163,7 +163,7 @@ JrReadStatus jr_trace_open(JrTrace *trace, JrByteSource source, JrFunctions *fun
     trace->scanner = jr_alloc(functions->allocator, 1, sizeof *trace->scanner);
     if (!trace->scanner)
         return JR_READ_NO_MEMORY;
-    read_notes(trace);
+    read_facts(trace);
     merge_functions(trace);
     if (trace->scanner->io_error)
         return JR_READ_IO_ERROR;

@@ -1,13 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* A trace opened for reading: its header, and the notes that a first pass collects.
- * Memory grows with the notes in the file, whatever their ids. */
+/* A trace opened for reading: its header, and the facts that a first pass collects.
+ * Memory grows with the facts in the file, whatever their ids. */
 #ifndef JITREG_TRACE_TRACE_H
 #define JITREG_TRACE_TRACE_H
 
 #include "jitreg/trace/functions.h"
 #include "jitreg/trace/scanner.h"
 
-/* A FUNCTION note. Its object and file are PATH ids, and its name is an id of a text. */
+/* A FUNCTION fact. Its object and file are PATH ids, and its name is an id of a text. */
 typedef struct {
     uint64_t id;
     JrFunction function;
@@ -39,12 +39,12 @@ typedef struct {
     size_t small_id_count;
 } JrTrace;
 
-/* Reads the header and the notes, and adds the functions to `functions`, which must outlive the
+/* Reads the header and the facts, and adds the functions to `functions`, which must outlive the
  * trace and lends it its allocator. Whatever the status, the trace must be closed. */
 JrReadStatus jr_trace_open(JrTrace *trace, JrByteSource source, JrFunctions *functions);
 void jr_trace_close(JrTrace *trace);
 
-/* The function for an id in the file: a marked placeholder if no note defines it, and 0 only when
+/* The function for an id in the file: a marked placeholder if no fact defines it, and 0 only when
  * memory runs out. */
 uint32_t jr_trace_function(JrTrace *trace, uint64_t id);
 

@@ -38,13 +38,13 @@ static void use_everything(const World *world)
 {
     static const uint8_t bytes[256];
     const JrStackMemory stack = {bytes, 0x1000, 0x1000 + sizeof bytes};
-    for (JrRun run = {0}; run.end != UINT64_MAX;) {
+    for (JrPlateau run = {0}; run.end != UINT64_MAX;) {
         const JrUnwindRule *rule = jr_unwind_find(&world->unwind, run.end);
         JrUnwindRegisters frame = {run.end, 0x1080, 0x10c0, 0x2000};
         assert(!rule || !jr_rule_step(rule, &stack, &frame) || frame.sp >= 0x1080);
         run = jr_steps_get(&world->unwind.described, run.end);
     }
-    for (JrRun run = {0}; run.end != UINT64_MAX;) {
+    for (JrPlateau run = {0}; run.end != UINT64_MAX;) {
         run = jr_steps_get(&world->lines.steps, run.end);
         uint64_t file = run.value >> 32;
         assert(!run.value || (file > 0 && file <= world->lines.files.count &&

@@ -4,7 +4,7 @@
 import struct
 
 TRACE, PROFILE, SAMPLE = 0, 2, 3
-SEALED_WITH_NOTES = 3
+SEALED_WITH_FACTS = 3
 
 
 def fields(*values):
@@ -21,12 +21,12 @@ def file(mode, *chunks):
     """Each chunk is (its number, its operations)."""
     header = struct.pack("<8sHHBBHQII", b"\x89JITREG\n", 1, 32, mode, 1, 62, 0, 42, 0)
     return header + b"".join(
-        struct.pack("<4sIIHHQ", b"CHNK", 0, number, len(body), SEALED_WITH_NOTES, 1000 * number)
+        struct.pack("<4sIIHHQ", b"CHNK", 0, number, len(body), SEALED_WITH_FACTS, 1000 * number)
         + body for number, body in chunks)
 
 
 def seeds():
-    notes = (record(1, b"command", b"a b") + record(3, 1, b"/a.c") + record(4, 1, 42, b"main")
+    facts = (record(1, b"command", b"a b") + record(3, 1, b"/a.c") + record(4, 1, 42, b"main")
              + record(2, 1, 0, 16, 1, 1, 7, b"f") + record(2, 2, 3, 32, 0, 0, 0, b"0x20\n"))
     calls = bytes([0x06, 0x04, 0, 0x0C, 0, 0x08, 0, 0, 0x05, 0x18, 0x01])  # the four packed forms
     spelt_out = fields(0x60, 1, 0x30, 5, 2, 0x50, 5, 1, 0x20, 9, 0x30, 1, 9, 0x40, 2)
@@ -35,9 +35,9 @@ def seeds():
     events = (record(33, b"mark") + record(34, 0, 32, 8, 0, b"g") + record(37, 3) + record(36)
               + record(35))
     start, end = fields(0x70, 0, 1, 1), record(5, 0, 0)
-    yield file(TRACE, (0, notes + start + calls + spelt_out + threads + events + end))
-    yield file(TRACE, (0, notes + start + spelt_out + record(5, 2, 0)),
+    yield file(TRACE, (0, facts + start + calls + spelt_out + threads + events + end))
+    yield file(TRACE, (0, facts + start + spelt_out + record(5, 2, 0)),
                (2, start + record(32, 5, 2, 1, 2) + calls + b"\x03" * 9 + end))
-    contexts = notes + record(6, 1, 0, 1) + record(6, 2, 1, 2)
+    contexts = facts + record(6, 1, 0, 1) + record(6, 2, 1, 2)
     yield file(PROFILE, (0, contexts + record(38, 1, 2, 3, 50, 5, 10, 20) + end))
     yield file(SAMPLE, (0, contexts + fields(0x20, 9) + record(39, 1, 2, 10, 1, 1, 7, 99) + end))

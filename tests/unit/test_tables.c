@@ -14,7 +14,7 @@ static void expect_cells(const JrSteps *steps, const uint64_t *cells)
     uint64_t end = UINT64_MAX;
     for (size_t i = SPACE; i-- > 0;) {
         end = cells[i] == cells[i + 1] ? end : i + 1;
-        JrRun run = jr_steps_get(steps, i);
+        JrPlateau run = jr_steps_get(steps, i);
         assert_int_equal(run.value, cells[i]);
         assert_int_equal(run.end, end);
     }

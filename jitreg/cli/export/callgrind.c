@@ -4,9 +4,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "jitreg/cli/contexts.h"
+#include "jitreg/cli/console/heap.h"
 #include "jitreg/cli/export/formats.h"
-#include "jitreg/cli/heap.h"
+#include "jitreg/cli/reading/contexts.h"
 
 typedef enum {
     OBJECTS,

@@ -3,10 +3,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "jitreg/cli/buffer.h"
+#include "jitreg/cli/console/buffer.h"
+#include "jitreg/cli/console/print.h"
 #include "jitreg/cli/export/formats.h"
 #include "jitreg/cli/export/timeline.h"
-#include "jitreg/cli/print.h"
 
 typedef struct {
     const JrFunctions *functions;

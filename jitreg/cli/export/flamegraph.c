@@ -7,10 +7,10 @@
 #include <string.h>
 
 #include "jitreg/base/bytes.h"
-#include "jitreg/cli/contexts.h"
+#include "jitreg/cli/console/heap.h"
 #include "jitreg/cli/export/formats.h"
 #include "jitreg/cli/export/viewer.h"
-#include "jitreg/cli/heap.h"
+#include "jitreg/cli/reading/contexts.h"
 
 extern const char jr_flamegraph_script[]; /* made from flamegraph.js */
 

@@ -3,10 +3,10 @@
 #include <ctype.h>
 #include <stdlib.h>
 
-#include "jitreg/cli/buffer.h"
-#include "jitreg/cli/contexts.h"
+#include "jitreg/cli/console/buffer.h"
 #include "jitreg/cli/export/formats.h"
 #include "jitreg/cli/export/viewer.h"
+#include "jitreg/cli/reading/contexts.h"
 
 /* The space before a number at a name's end, which flamegraph.pl would take for a second count. */
 static const char *misleading_space(const char *name)

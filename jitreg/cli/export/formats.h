@@ -3,7 +3,7 @@
 #ifndef JITREG_CLI_EXPORT_FORMATS_H
 #define JITREG_CLI_EXPORT_FORMATS_H
 
-#include "jitreg/cli/reading.h"
+#include "jitreg/cli/reading/reading.h"
 
 typedef void JrExporter(JrReading *reading, const JrOptions *options);
 

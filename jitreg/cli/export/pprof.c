@@ -5,10 +5,10 @@
 #include <stdlib.h>
 #include <zlib.h>
 
-#include "jitreg/cli/contexts.h"
 #include "jitreg/cli/export/formats.h"
 #include "jitreg/cli/export/protobuf.h"
 #include "jitreg/cli/export/viewer.h"
+#include "jitreg/cli/reading/contexts.h"
 
 /* Field numbers, by message. */
 enum {

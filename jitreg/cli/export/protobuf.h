@@ -4,7 +4,7 @@
 #define JITREG_CLI_EXPORT_PROTOBUF_H
 
 #include "jitreg/base/varint.h"
-#include "jitreg/cli/buffer.h"
+#include "jitreg/cli/console/buffer.h"
 
 enum {
     JR_WIRE_VARINT = 0,

@@ -6,11 +6,11 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "jitreg/cli/buffer.h"
+#include "jitreg/cli/console/buffer.h"
+#include "jitreg/cli/console/print.h"
 #include "jitreg/cli/export/formats.h"
 #include "jitreg/cli/export/timeline.h"
-#include "jitreg/cli/print.h"
-#include "jitreg/cli/spool.h"
+#include "jitreg/cli/files/spool.h"
 
 enum {
     BLOCK_EVENTS = 127,

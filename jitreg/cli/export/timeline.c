@@ -7,22 +7,22 @@
 #include <stdlib.h>
 
 #include "jitreg/base/bytes.h"
-#include "jitreg/cli/export/lanes.h"
-#include "jitreg/cli/heap.h"
-#include "jitreg/cli/print.h"
+#include "jitreg/cli/console/heap.h"
+#include "jitreg/cli/console/print.h"
+#include "jitreg/cli/export/timeline_lanes.h"
 
 typedef struct {
     JrLane lane;
     uint32_t depth;
     uint32_t pause; /* the made-up function of its open wait, or 0 */
     uint64_t laid;  /* how much of a profile's sums lies in the lane so far */
-} Stack;
+} DrawnStack;
 
 typedef struct {
     JrReading *reading;
     JrTimelineWriter writer;
     JrLanes lanes;
-    Stack *stacks; /* by track */
+    DrawnStack *stacks; /* by track */
     size_t capacity;
     /* The latest wait is held back, as most end at once and are then left out. */
     bool holding;
@@ -38,10 +38,10 @@ const char *jr_category_name(JrCategory category)
 }
 
 /* A stack stays in its lane while it has frames, even if another thread takes it over. */
-static Stack *find_stack(Timeline *timeline, const JrPlayedTrack *track)
+static DrawnStack *find_stack(Timeline *timeline, const JrPlayedTrack *track)
 {
     JR_COVER(timeline->stacks, timeline->capacity, track->index);
-    Stack *stack = &timeline->stacks[track->index];
+    DrawnStack *stack = &timeline->stacks[track->index];
     if (!stack->depth && !stack->pause)
         stack->lane = jr_lanes_find(&timeline->lanes, track);
     return stack;
@@ -61,7 +61,7 @@ static void write_edge(Timeline *timeline, JrEdge edge, uint32_t level)
 }
 
 /* A wait lies in the lane of the innermost call. */
-static void write_pause(Timeline *timeline, const Stack *stack, uint64_t time, bool begins)
+static void write_pause(Timeline *timeline, const DrawnStack *stack, uint64_t time, bool begins)
 {
     write_edge(timeline, (JrEdge){&stack->lane, time, stack->pause, JR_CATEGORY_WAIT, begins},
                stack->depth ? stack->depth - 1 : 0);
@@ -75,7 +75,7 @@ static void release(Timeline *timeline)
     write_pause(timeline, &timeline->stacks[timeline->held_track], timeline->held_time, true);
 }
 
-static void end_pause(Timeline *timeline, Stack *stack, uint64_t time)
+static void end_pause(Timeline *timeline, DrawnStack *stack, uint64_t time)
 {
     bool empty = timeline->holding && stack == &timeline->stacks[timeline->held_track] &&
                  time == timeline->held_time;
@@ -89,7 +89,7 @@ static void end_pause(Timeline *timeline, Stack *stack, uint64_t time)
 static void begin_pause(Timeline *timeline, const JrEvent *event)
 {
     JrReading *reading = timeline->reading;
-    Stack *stack = find_stack(timeline, event->track);
+    DrawnStack *stack = find_stack(timeline, event->track);
     end_pause(timeline, stack, event->time);
     char words[sizeof(JrFigure) + 16] = "suspended";
     if (event->kind == JR_EVENT_WAIT)
@@ -105,7 +105,7 @@ static void write_call(Timeline *timeline, const JrCall *call, bool begins)
     /* Only a malformed file has both sums and single calls, which cannot share a lane. */
     if (!call->sums != jr_trace_has_timeline(&timeline->reading->trace))
         return;
-    Stack *stack = find_stack(timeline, call->track);
+    DrawnStack *stack = find_stack(timeline, call->track);
     uint32_t flags = timeline->reading->functions.items[call->function].flags;
     JrEdge edge = {&stack->lane, begins ? call->start : call->end, call->function,
                    flags & JR_FUNCTION_LOGICAL ? JR_CATEGORY_LOGICAL

@@ -6,7 +6,7 @@
 #define JITREG_CLI_EXPORT_TIMELINE_H
 
 #include "jitreg/cli/export/viewer.h"
-#include "jitreg/cli/reading.h"
+#include "jitreg/cli/reading/reading.h"
 
 typedef enum {
     JR_LANE_PROCESS,

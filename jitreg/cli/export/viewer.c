@@ -4,8 +4,8 @@
 
 #include <inttypes.h>
 
-#include "jitreg/cli/messages.h"
-#include "jitreg/cli/units.h"
+#include "jitreg/cli/console/messages.h"
+#include "jitreg/cli/console/units.h"
 
 #define FILTERS "--min-duration, --depth, --function, --time-range, --tid or --jit-only"
 #define STACKS_SIZE_MAX (8192 * JR_MIB)

@@ -107,8 +107,8 @@ static JrRoom next_room(size_t needed)
     }
     ULong left = limit > chunks->end ? limit - chunks->end : 0;
     ULong kept = VG_MAX(VG_MIN(limit / NOTES_SHARE, NOTES_MOST), NOTES_LEAST);
-    room.notes_only = left < kept + needed;
-    left -= room.notes_only ? 0 : kept;
+    room.facts_only = left < kept + needed;
+    left -= room.facts_only ? 0 : kept;
     room.size = VG_MIN(left, JR_CHUNK_MAX);
     return room;
 }
@@ -184,7 +184,7 @@ static JrRoom store(const uint8_t *chunk, size_t size)
     }
     if (!error)
         return (JrRoom){.bytes = unshared_area};
-    JrRoom stop = {.notes_only = true, .reason = JR_END_ERROR, .detail = (uint64_t)error};
+    JrRoom stop = {.facts_only = true, .reason = JR_END_ERROR, .detail = (uint64_t)error};
     if (error == FILE_TOO_BIG && live.bytes && live.is_wanted)
         end_in_live_area(size, &stop);
     else if (chunks->end && file->is_regular)
@@ -206,7 +206,7 @@ JrRoom chunks_exchange(void *context, const uint8_t *chunk, size_t size, size_t 
         if (room.size < JR_CHUNK_LEAST)
             room.bytes = NULL;
     }
-    if (room.notes_only && chunks->state == CHUNKS_WHOLE) {
+    if (room.facts_only && chunks->state == CHUNKS_WHOLE) {
         warn_of_stop(&room);
         chunks->state = CHUNKS_NOTES_ONLY;
     }

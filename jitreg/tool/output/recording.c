@@ -39,7 +39,7 @@ void recording_event(ULong time, const JrFields *fields)
 
 Bool recording_is_full(void)
 {
-    return !recording_encoder.chunk || recording_encoder.notes_only;
+    return !recording_encoder.chunk || recording_encoder.facts_only;
 }
 
 static XArray *new_text(void)
@@ -117,7 +117,7 @@ void recording_resume(Recording *recording, FrameLister *list_frames, Bool survi
     chunks_begin(&recording->file, &position->chunks, survives_kill);
     jr_encoder_open(&recording_encoder, &(JrEncoderHooks){chunks_exchange, list_frames, NULL},
                     position->sequence, position->time);
-    recording_encoder.notes_only |= has_stopped;
+    recording_encoder.facts_only |= has_stopped;
 }
 
 Bool recording_begin(Recording *recording, FrameLister *list_frames, Bool survives_kill)
@@ -147,7 +147,7 @@ void recording_end(JrEnd reason, ULong detail)
     if (missing)
         recording_info("missing", missing);
     note_sources();
-    if (!recording_encoder.notes_only)
+    if (!recording_encoder.facts_only)
         recording_event(clock_now(), &(JrFields){JR_RECORD_END, 2, {reason, detail}, {NULL}});
     recording_suspend();
 }

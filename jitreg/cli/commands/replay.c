@@ -1,0 +1,176 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* `jitreg replay`: nested calls with their durations. */
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "jitreg/cli/commands/commands.h"
+#include "jitreg/cli/console/print.h"
+#include "jitreg/cli/reading/reading.h"
+
+typedef struct {
+    JrReading reading;
+    JrBuffer line;
+    uint32_t thread; /* of the last line */
+    /* The last enter is held back, so that a call with nothing inside takes one line. */
+    bool holding;
+    JrCall held;
+    JrPlayedTrack held_track;
+} Replay;
+
+static int duration_width(const Replay *replay)
+{
+    return (int)strlen(replay->reading.clock == JR_CLOCK_INSTR ? "999,999,999 instr"
+                                                               : "999.999 ms");
+}
+
+static void add_right(JrBuffer *line, const char *text, size_t width)
+{
+    size_t size = strlen(text);
+    jr_buffer_spaces(line, size < width ? width - size : 0);
+    jr_buffer_add(line, text, size);
+}
+
+static void start_line(Replay *replay, const uint64_t *duration, const JrPlayedTrack *track,
+                       uint32_t depth)
+{
+    JrBuffer *line = &replay->line;
+    if (replay->thread && track->thread && replay->thread != track->thread)
+        jr_buffer_text(line, "\n");
+    replay->thread = track->thread;
+    char thread[JR_DECIMAL_MAX + 1] = "";
+    if (track->thread)
+        jr_put_decimal(thread, track->thread);
+    add_right(line, duration ? jr_amount(*duration, replay->reading.clock).text : "",
+              (size_t)duration_width(replay));
+    jr_buffer_text(line, "  ");
+    add_right(line, thread, strlen("TID"));
+    jr_buffer_text(line, " | ");
+    jr_buffer_indent(line, depth);
+}
+
+static void add_remark(JrBuffer *line, const char *text)
+{
+    jr_buffer_text(line, "  ");
+    jr_buffer_text(line, jr_style(JR_STYLE_FAINT));
+    jr_buffer_text(line, text);
+    jr_buffer_text(line, jr_style(JR_STYLE_PLAIN));
+}
+
+static void end_call_line(JrBuffer *line, uint32_t flags)
+{
+    if (flags & JR_CALL_CONTINUED)
+        add_remark(line, "/* continued here */");
+    else if (flags & JR_CALL_INHERITED)
+        add_remark(line, "/* entered earlier */");
+    if (flags & JR_CALL_CUT)
+        add_remark(line, "/* no return seen */");
+    jr_buffer_text(line, "\n");
+    jr_buffer_write(line);
+}
+
+static void release(Replay *replay)
+{
+    if (!replay->holding)
+        return;
+    replay->holding = false;
+    start_line(replay, NULL, &replay->held_track, replay->held.depth);
+    jr_buffer_function(&replay->line, &replay->reading.functions, replay->held.function);
+    jr_buffer_text(&replay->line, " {");
+    end_call_line(&replay->line, replay->held.flags);
+}
+
+static void replay_enter(void *context, const JrCall *call)
+{
+    Replay *replay = context;
+    release(replay);
+    replay->holding = true;
+    replay->held = (JrCall){.function = call->function, .depth = call->depth, .flags = call->flags};
+    replay->held_track = *call->track;
+}
+
+static void replay_exit(void *context, const JrCall *call)
+{
+    Replay *replay = context;
+    bool leaf = replay->holding && replay->held_track.index == call->track->index;
+    replay->holding &= !leaf;
+    release(replay);
+    start_line(replay, &call->total, call->track, call->depth);
+    if (!leaf)
+        jr_buffer_text(&replay->line, "} ");
+    jr_buffer_function(&replay->line, &replay->reading.functions, call->function);
+    end_call_line(&replay->line, leaf ? call->flags : call->flags & JR_CALL_CUT);
+}
+
+static void print_event(const Replay *replay, const JrEvent *event)
+{
+    JrEventKind kind = event->kind;
+    if (kind == JR_EVENT_MARK)
+        printf("mark: %s", event->text);
+    else if (kind == JR_EVENT_WAKE)
+        printf("waited %s %s", event->reason == JR_PAUSE_SYSCALL ? "in" : "for its",
+               jr_wait_name(&replay->reading.trace, event).text);
+    else if (kind == JR_EVENT_FIBRE && event->track->fibre)
+        printf("on fibre %" PRIu32, event->track->fibre);
+    else if (kind == JR_EVENT_FIBRE)
+        fputs("back on its own stack", stdout);
+    else if (kind == JR_EVENT_CODE)
+        printf("JIT code %s: %s%s%s at 0x%" PRIx64, jr_code_change_name(event), event->text,
+               *event->text ? ", " : "", jr_bytes(event->number).text, event->address);
+    else
+        fputs(jr_recording_change_name(event), stdout);
+}
+
+static void replay_event(void *context, const JrEvent *event)
+{
+    Replay *replay = context;
+    bool wakes = event->kind == JR_EVENT_WAKE;
+    uint64_t waited = event->time - event->since;
+    if (event->kind == JR_EVENT_WAIT || event->kind == JR_EVENT_SAMPLE ||
+        event->kind == JR_EVENT_SUSPEND || event->kind == JR_EVENT_RESUME || (wakes && !waited))
+        return;
+    release(replay);
+    start_line(replay, wakes ? &waited : NULL, event->track, event->depth);
+    jr_buffer_write(&replay->line);
+    printf("%s/* ", jr_style(event->kind == JR_EVENT_MARK ? JR_STYLE_BOLD : JR_STYLE_FAINT));
+    print_event(replay, event);
+    printf(" */%s\n", jr_style(JR_STYLE_PLAIN));
+}
+
+static void begin(void *context)
+{
+    Replay *replay = context;
+    const JrReading *reading = &replay->reading;
+    replay->thread = 0;
+    jr_terminal_page();
+    if (reading->several)
+        printf("%s%s: %s\n", reading->count > 1 ? "\n" : "", reading->label,
+               jr_trace_info(&reading->trace, "command"));
+    printf("%s%*s  TID | Function%s\n", jr_style(JR_STYLE_BOLD), duration_width(replay), "Duration",
+           jr_style(JR_STYLE_PLAIN));
+}
+
+static int run(const JrOptions *options)
+{
+    Replay replay = {.reading = jr_reading_new()};
+    JrConsumer consumer = {.needs = JR_NEEDS_TIMELINE, .begin = begin};
+    consumer.sink = (JrSink){replay_enter, replay_exit, replay_event, &replay};
+    jr_read(&replay.reading, options, consumer);
+    jr_reading_free(&replay.reading);
+    free(replay.line.bytes);
+    return JR_STATUS_DONE;
+}
+
+const JrCommand jr_replay_command = {
+    .name = "replay",
+    .arguments = "[OPTIONS] [TRACE...]",
+    .summary = "Nested calls with their durations",
+    .details =
+        "A call's duration is the time for which it ran; each wait has a line of its own.\n\n"
+        "Examples:\n"
+        "  jitreg replay -F main -D 3\n"
+        "  jitreg replay --jit-only -t 50us\n",
+    .takes = JR_TAKES_FILTERS,
+    .run = run,
+};

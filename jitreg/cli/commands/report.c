@@ -1,0 +1,229 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* `jitreg report`: calls, self and total by function. */
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "jitreg/cli/commands/commands.h"
+#include "jitreg/cli/console/columns.h"
+#include "jitreg/cli/console/print.h"
+#include "jitreg/cli/reading/totals.h"
+
+#define SORT_KEYS "self|total|calls|waited|shortest|mean|longest|name"
+#define GROUPS "function|object|thread|line|process"
+
+typedef struct {
+    JrReading reading;
+    JrGrouping grouping;
+    unsigned sort; /* a place in SORT_KEYS */
+    bool hides_callees;
+    JrTotals totals;
+    size_t shown;
+} Report;
+
+static const char *const group_nouns[] = {"function", "object", "thread", "line", "process"};
+static const char *const group_plurals[] = {"functions", "objects", "threads", "lines",
+                                            "processes"};
+
+static uint64_t sort_key(const JrRow *row, unsigned sort)
+{
+    const JrFigures *f = &row->figures;
+    const uint64_t keys[] = {f->self,     f->total,         f->calls,   f->waited,
+                             f->shortest, jr_row_mean(row), f->longest, 0};
+    return keys[sort];
+}
+
+static int compare_rows(const void *first, const void *second, void *context)
+{
+    const Report *report = context;
+    const JrRow *a = first;
+    const JrRow *b = second;
+    int order = jr_descending(sort_key(a, report->sort), sort_key(b, report->sort));
+    return order ? order
+                 : jr_compare_functions(&report->reading.functions, a->function, b->function);
+}
+
+static void print_text_row(const Report *report, JrColumns *columns, const JrRow *row, bool waits,
+                           bool spread)
+{
+    JrClock clock = report->reading.clock;
+    const uint64_t durations[] = {row->figures.shortest, jr_row_mean(row), row->figures.longest};
+    jr_columns_amount(columns, row->figures.self, clock);
+    jr_columns_cell(columns, jr_share(row->figures.self, report->totals.whole).text);
+    jr_columns_amount(columns, row->figures.total, clock);
+    if (waits && row->figures.waited)
+        jr_columns_amount(columns, row->figures.waited, clock);
+    else if (waits)
+        jr_columns_cell(columns, "-");
+    if (!report->reading.sampled)
+        jr_columns_cell(columns, jr_count(row->figures.calls).text);
+    for (size_t i = 0; spread && i < JR_COUNT(durations); i++) {
+        if (row->whole_calls)
+            jr_columns_amount(columns, durations[i], clock);
+        else
+            jr_columns_cell(columns, "-");
+    }
+    if (jr_columns_rest(columns)) {
+        jr_print_function_and_object(&report->reading.functions, row->function);
+        putchar('\n');
+    }
+}
+
+static void print_summary(const Report *report)
+{
+    const JrTotals *totals = &report->totals;
+    printf("%s", jr_amount(totals->whole, report->reading.clock).text);
+    if (report->reading.sampled)
+        fputs(" sampled", stdout);
+    else
+        printf(", %s", jr_count_of(totals->calls, "call").text);
+    printf(", %s %s; ", jr_count(totals->count).text,
+           (totals->count == 1 ? group_nouns : group_plurals)[report->grouping]);
+    if (report->hides_callees)
+        puts("self includes the callees that were left out");
+    else if (totals->jit)
+        printf("%s in JIT code\n", jr_share(totals->jit, totals->whole).text);
+    else
+        puts("none in JIT code");
+}
+
+static void print_text(const Report *report)
+{
+    static const char *const group_titles[] = {"Function", "Object", "Thread", "Line", "Process"};
+    const JrTotals *totals = &report->totals;
+    bool sampled = report->reading.sampled;
+    bool spread = !sampled && report->grouping == JR_BY_FUNCTION;
+    bool waits = false;
+    for (size_t i = 0; i < report->shown; i++)
+        waits |= totals->rows[i].figures.waited != 0;
+    print_summary(report);
+    if (!totals->count)
+        return;
+    putchar('\n');
+    const char *const titles[] = {"Self",
+                                  "Share",
+                                  "Total",
+                                  waits ? "Waited" : NULL,
+                                  sampled ? NULL : "Calls",
+                                  spread ? "Shortest" : NULL,
+                                  spread ? "Mean" : NULL,
+                                  spread ? "Longest" : NULL,
+                                  group_titles[report->grouping]};
+    JrColumns columns = {0};
+    for (int pass = 0; pass < 2; pass++, columns.printing = true) {
+        jr_columns_titles(&columns, titles, JR_COUNT(titles));
+        for (size_t i = 0; i < report->shown; i++)
+            print_text_row(report, &columns, &totals->rows[i], waits, spread);
+    }
+    if (report->shown < totals->count)
+        printf("... and %s more\n", jr_count(totals->count - report->shown).text);
+}
+
+/* The columns of both CSV and JSON. */
+typedef struct {
+    const char *name;
+    const char *text; /* or else a number, unless it is not known */
+    uint64_t number;
+    bool known;
+    bool is_flag;
+} Field;
+
+static void print_fields(const Report *report, const JrRow *row, bool json)
+{
+    const JrFunctions *functions = &report->reading.functions;
+    const JrFunction *function = &functions->items[row->function];
+    const Field fields[] = {
+        {"name", jr_functions_text(functions, function->name), 0, true, false},
+        {"object", jr_functions_text(functions, function->object), 0, true, false},
+        {"jit", NULL, function->flags & JR_FUNCTION_JIT, true, true},
+        {"calls", NULL, row->figures.calls, !report->reading.sampled, false},
+        {"self", NULL, row->figures.self, true, false},
+        {"total", NULL, row->figures.total, true, false},
+        {"waited", NULL, row->figures.waited, true, false},
+        {"shortest", NULL, row->figures.shortest, row->whole_calls != 0, false},
+        {"mean", NULL, jr_row_mean(row), row->whole_calls != 0, false},
+        {"longest", NULL, row->figures.longest, row->whole_calls != 0, false},
+        {"file", jr_functions_text(functions, function->file), 0, function->file != 0, false},
+        {"line", NULL, function->line, function->file && function->line, false},
+    };
+    for (const Field *field = fields; field < fields + JR_COUNT(fields); field++) {
+        if (field != fields)
+            fputs(json ? ", " : ",", stdout);
+        if (json)
+            printf("\"%s\": ", field->name);
+        if (!field->known)
+            fputs(json ? "null" : "", stdout);
+        else if (field->text)
+            (json ? jr_print_json : jr_print_csv)(field->text);
+        else if (field->is_flag)
+            fputs(field->number ? "true" : "false", stdout);
+        else
+            printf("%" PRIu64, field->number);
+    }
+}
+
+static void print_csv(const Report *report)
+{
+    puts("name,object,jit,calls,self,total,waited,shortest,mean,longest,file,line");
+    for (size_t i = 0; i < report->shown; i++) {
+        print_fields(report, &report->totals.rows[i], false);
+        putchar('\n');
+    }
+}
+
+static void print_json(const Report *report)
+{
+    const JrReading *reading = &report->reading;
+    printf("{\"clock\": \"%s\", \"mode\": \"%s\", \"complete\": %s, \"total\": %" PRIu64
+           ", \"jit_self\": %" PRIu64 ",\n \"%s\": [",
+           jr_clock_name(reading->clock), jr_mode_name(reading->mode),
+           reading->complete ? "true" : "false", report->totals.whole, report->totals.jit,
+           group_plurals[report->grouping]);
+    for (size_t i = 0; i < report->shown; i++) {
+        fputs(i ? ",\n  {" : "\n  {", stdout);
+        print_fields(report, &report->totals.rows[i], true);
+        putchar('}');
+    }
+    puts("]}");
+}
+
+static int run(const JrOptions *options)
+{
+    static void (*const printers[])(const Report *) = {print_text, print_csv, print_json};
+    unsigned format = jr_choose("format", options->format, "text|csv|json");
+    Report report = {.reading = jr_reading_new()};
+    report.grouping = (JrGrouping)jr_choose("by", options->group, GROUPS);
+    report.sort = jr_choose("sort", options->sort, SORT_KEYS);
+    report.totals = jr_totals_read(&report.reading, options, report.grouping);
+    const JrFilterOptions *filter = &options->filter;
+    report.hides_callees = filter->not_functions.count || filter->depth ||
+                           filter->min_duration.value || filter->jit_only;
+    if (report.grouping == JR_BY_LINE && !report.reading.sampled)
+        jr_inform(
+            "each function is charged to its first line; only --mode=sample tells lines apart");
+    report.shown = report.totals.count < options->limit ? report.totals.count : options->limit;
+    qsort_r(report.totals.rows, report.totals.count, sizeof(JrRow), compare_rows, &report);
+    jr_terminal_page();
+    printers[format](&report);
+    free(report.totals.rows);
+    jr_reading_free(&report.reading);
+    return JR_STATUS_DONE;
+}
+
+const JrCommand jr_report_command = {
+    .name = "report",
+    .arguments = "[OPTIONS] [TRACE...]",
+    .summary = "Calls, self and total by function",
+    .details = "Self is spent in the function itself. Total adds what it calls, and counts\n"
+               "recursion once. Neither includes waiting, except in samples of real time.\n"
+               "Several traces are added up.\n\n"
+               "Formats: text|csv|json [text]\n"
+               "Groups: " GROUPS " [function]\n"
+               "Sort keys: " SORT_KEYS " [self]\n\n"
+               "Examples:\n"
+               "  jitreg report -n 20\n"
+               "  jitreg report --jit-only --sort=calls\n"
+               "  jitreg report --by=object --format=json jitreg.out.*\n",
+    .takes = JR_TAKES_FILTERS | JR_TAKES_FORMAT | JR_TAKES_SORT | JR_TAKES_GROUP | JR_TAKES_LIMIT,
+    .run = run,
+};
