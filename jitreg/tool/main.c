@@ -5,14 +5,14 @@
 #include "pub_tool_tooliface.h"
 
 #include "jitreg/core/pub_tool_jit.h"
-#include "jitreg/tool/backend.h"
 #include "jitreg/tool/clock.h"
-#include "jitreg/tool/instrument.h"
+#include "jitreg/tool/instrument/instrument.h"
+#include "jitreg/tool/instrument/shortcuts.h"
 #include "jitreg/tool/options.h"
-#include "jitreg/tool/process.h"
-#include "jitreg/tool/recorder.h"
-#include "jitreg/tool/requests.h"
-#include "jitreg/tool/shortcuts.h"
+#include "jitreg/tool/record/mode.h"
+#include "jitreg/tool/record/process.h"
+#include "jitreg/tool/record/recorder.h"
+#include "jitreg/tool/record/requests.h"
 
 static void after_options(void)
 {

@@ -1,0 +1,171 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* A mode's quick helpers, which handle the plain call, return and tail call in one step.
+ *
+ * The mode defines the three functions below, and then uses DEFINE_QUICK_HELPERS once for each
+ * clock. */
+#ifndef JITREG_TOOL_INSTRUMENT_QUICK_H
+#define JITREG_TOOL_INSTRUMENT_QUICK_H
+
+#include "jitreg/tool/clock.h"
+#include "jitreg/tool/instrument/helpers.h"
+#include "jitreg/tool/instrument/shortcuts.h"
+#include "jitreg/tool/record/recorder.h"
+#include "jitreg/tool/symbols/places.h"
+
+#define INLINE static inline __attribute__((always_inline))
+
+/* Like the mode's `enter`, `exit` and `jump`; or they give false, having done nothing. */
+INLINE bool enter_quickly(JrFrame *frame, UWord function, JrClock clock);
+INLINE bool exit_quickly(JrFrame *frame, JrClock clock);
+INLINE bool jump_quickly(JrFrame *frame, UWord function, JrClock clock);
+
+INLINE uint64_t quick_time(JrClock clock)
+{
+    return clock == JR_CLOCK_INSTR ? trace_clock.instructions : clock_running_time();
+}
+
+INLINE void push(JrStack *stack, Addr base, Addr return_address, UWord function, UWord shown,
+                 Addr resume)
+{
+    JrFrame *frame = jr_stack_push_plain(stack, base, return_address, (uint32_t)function, resume);
+    frame->shown = (uint32_t)shown;
+    frame->level = frame[-1].level + (function != 0);
+}
+
+INLINE void quick_call(JrClock clock, Addr sp, Addr return_address, UWord function, UWord count,
+                       Addr resume)
+{
+    JrStack *stack = recorder.stack;
+    if (clock == JR_CLOCK_INSTR)
+        trace_clock.instructions += count;
+    if (LIKELY(jr_stack_call_is_plain(stack, sp))) {
+        if (UNLIKELY(!recorder.collecting || !function)) {
+            push(stack, sp + ARCH_LINK_SIZE, return_address, function, 0, resume);
+            return;
+        }
+        if (LIKELY(enter_quickly(stack->top + 1, function, clock))) {
+            push(stack, sp + ARCH_LINK_SIZE, return_address, function, function, resume);
+            return;
+        }
+    }
+    helper_call_known(sp, return_address, function, 0);
+}
+
+/* The shadow stack needs the whole place of a call that is not plain. */
+__attribute__((noinline, cold)) static void
+slow_call_to(JrClock clock, Addr sp, Addr return_address, Addr target, UWord count, Addr resume)
+{
+    UWord function = places_find(target).function;
+    if (jr_stack_call_is_plain(recorder.stack, sp))
+        quick_call(clock, sp, return_address, function, count, resume);
+    else
+        helper_call(sp, return_address, target, clock == JR_CLOCK_INSTR ? count : 0);
+}
+
+INLINE void quick_call_to(JrClock clock, Addr sp, Addr return_address, Addr target, UWord count,
+                          Addr resume)
+{
+    const CachedPlace *slot = places_slot(target);
+    if (LIKELY(slot->address == target) && LIKELY(jr_stack_call_is_plain(recorder.stack, sp)))
+        quick_call(clock, sp, return_address, slot->place.function, count, resume);
+    else
+        slow_call_to(clock, sp, return_address, target, count, resume);
+}
+
+__attribute__((noinline, cold)) static Addr slow_return(Addr sp, Addr target)
+{
+    helper_ret(sp, target, 0);
+    return shortcuts_dispatcher();
+}
+
+/* Gives the host address to go on at. */
+INLINE Addr quick_return(JrClock clock, Addr sp, Addr target, UWord count)
+{
+    JrStack *stack = recorder.stack;
+    JrFrame *top = stack->top;
+    if (clock == JR_CLOCK_INSTR)
+        trace_clock.instructions += count;
+    if (UNLIKELY(!jr_stack_return_is_plain(stack, sp, target)))
+        return slow_return(sp, target);
+    if (LIKELY(top->shown) && UNLIKELY(!exit_quickly(top, clock)))
+        return slow_return(sp, target);
+    stack->top = top - 1;
+    return LIKELY(top->resume > RESUME_VOID) ? top->resume : shortcuts_dispatcher();
+}
+
+/* A tail call, or the jump out of a linker stub. */
+INLINE void quick_jump(JrClock clock, Addr sp, Addr target)
+{
+    JrStack *stack = recorder.stack;
+    JrFrame *top = stack->top;
+    JrCodePlace place = places_find(target);
+    if (jr_stack_jump_is_plain(stack, sp, place))
+        return;
+    if (!LIKELY(jr_stack_jump_is_tail_call(stack, sp + ARCH_LINK_SIZE, target, place) &&
+                top->shown != place.function &&
+                (top->shown ? jump_quickly(top, place.function, clock)
+                            : !recorder.collecting || enter_quickly(top, place.function, clock)))) {
+        helper_jump(sp, target);
+        return;
+    }
+    top->code = place.function;
+    top->shown = recorder.collecting ? place.function : 0;
+    top->level = top[-1].level + 1;
+}
+
+INLINE Addr guest_word(const char *state, size_t offset)
+{
+    return jr_load64((const uint8_t *)state + offset);
+}
+
+#ifdef ARCH_SHORTCUTS
+#define USED __attribute__((used)) static
+#define DEFINE_SHORTCUTS(name, clock)                                                              \
+    USED void name##_call_known_from(Addr sp, Addr return_address, UWord function, UWord count,    \
+                                     Addr resume)                                                  \
+    {                                                                                              \
+        quick_call(clock, sp, return_address, function, count, resume);                            \
+    }                                                                                              \
+    USED void name##_call_from(Addr sp, Addr return_address, Addr target, UWord count,             \
+                               Addr resume)                                                        \
+    {                                                                                              \
+        quick_call_to(clock, sp, return_address, target, count, resume);                           \
+    }                                                                                              \
+    USED Addr name##_leave(const char *state)                                                      \
+    {                                                                                              \
+        return quick_return(clock, guest_word(state, ARCH_SP), guest_word(state, ARCH_IP),         \
+                            guest_word(state, RETURN_COUNT_OFFSET));                               \
+    }                                                                                              \
+    ARCH_SHORTCUTS(name);                                                                          \
+    extern const char name##_call_known_from_shortcut[], name##_call_from_shortcut[],              \
+        name##_leave_shortcut[];                                                                   \
+    static const Shortcuts name##_shortcuts = {name##_call_known_from_shortcut,                    \
+                                               name##_call_from_shortcut, name##_leave_shortcut};
+#define SHORTCUTS(name) &name##_shortcuts
+#else
+#define DEFINE_SHORTCUTS(name, clock)
+#define SHORTCUTS(name) NULL
+#endif
+
+#define DEFINE_QUICK_HELPERS(name, clock)                                                          \
+    static void name##_call_known(Addr sp, Addr return_address, UWord function, UWord count)       \
+    {                                                                                              \
+        quick_call(clock, sp, return_address, function, count, 0);                                 \
+    }                                                                                              \
+    static void name##_call(Addr sp, Addr return_address, Addr target, UWord count)                \
+    {                                                                                              \
+        quick_call_to(clock, sp, return_address, target, count, 0);                                \
+    }                                                                                              \
+    static void name##_ret(Addr sp, Addr target, UWord count)                                      \
+    {                                                                                              \
+        quick_return(clock, sp, target, count);                                                    \
+    }                                                                                              \
+    static void name##_jump(Addr sp, Addr target)                                                  \
+    {                                                                                              \
+        quick_jump(clock, sp, target);                                                             \
+    }                                                                                              \
+    DEFINE_SHORTCUTS(name, clock)                                                                  \
+    static const Helpers name = {name##_call_known, name##_call, name##_ret, name##_jump,          \
+                                 SHORTCUTS(name)}
+
+#endif

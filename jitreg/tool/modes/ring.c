@@ -1,0 +1,274 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* --mode=ring: each thread keeps its latest events in memory. */
+#include "jitreg/tool/record/mode.h"
+
+#include "pub_core_threadstate.h"
+#include "pub_tool_libcprint.h"
+#include "pub_tool_mallocfree.h"
+
+#include "jitreg/base/map.h"
+#include "jitreg/tool/instrument/quick.h"
+#include "jitreg/tool/modes/snapshots.h"
+#include "jitreg/tool/options.h"
+#include "jitreg/tool/symbols/functions.h"
+#include "jitreg/trace/ring.h"
+
+enum {
+    ENDED_THREADS_KEPT = 16
+};
+
+static JrMap rings; /* by thread */
+static UInt *ended; /* threads that still have rings, oldest first */
+static size_t ended_count;
+static size_t ended_capacity;
+
+static JrMap lanes; /* by life. A lane's `data` is the JrRun of its next or present run */
+static ULong last_life;
+static ULong last_order;
+static ULong stops;
+static ULong stop_time;
+
+/* While a run is open, a copy of its thread's ring, for the quick helpers to find at once. */
+static JrRing open_ring;
+static Lane *running;
+
+static HChar *slow_label; /* of a snapshot that is due */
+
+/* Only a new thread displaces them, as all threads end just before the last snapshot. */
+static void free_ended_rings(void)
+{
+    if (ended_count <= ENDED_THREADS_KEPT)
+        return;
+    size_t surplus = ended_count - ENDED_THREADS_KEPT;
+    for (size_t i = 0; i < surplus; i++)
+        VG_(free)((void *)(UWord)jr_map_remove(&rings, ended[i]));
+    ended_count -= surplus;
+    jr_move(ended, ended + surplus, ended_count * sizeof *ended);
+}
+
+static JrRing *ring_of(UInt thread)
+{
+    JrRing *ring = (JrRing *)(UWord)jr_map_get(&rings, thread);
+    if (!ring) {
+        free_ended_rings();
+        ring = VG_(malloc)("jitreg.ring", sizeof *ring + options.ring_size);
+        uint64_t *words = (uint64_t *)(ring + 1);
+        *ring = (JrRing){words, words + options.ring_size / sizeof *words, .words = words};
+        jr_map_put(&rings, &jr_core_allocator, thread, (UWord)ring);
+    }
+    return ring;
+}
+
+static void begin_run(Lane *lane, UInt thread, ULong time)
+{
+    running = lane;
+    ((JrRun *)lane->data)->thread = thread;
+    open_ring = *ring_of(thread);
+    jr_ring_begin_run(&open_ring, time);
+}
+
+static void end_run(ULong time, UInt ending, UInt syscall)
+{
+    if (!running)
+        return;
+    JrRun *run = running->data;
+    run->order = ++last_order;
+    run->ending = ending;
+    run->syscall = syscall;
+    jr_ring_end_run(&open_ring, time, run);
+    run->turn++;
+    *ring_of(run->thread) = open_ring;
+    running = NULL;
+}
+
+static void on_run(Lane *lane, ULong time)
+{
+    end_run(time, JR_RUN_SWITCHED, 0);
+    if (!lane->data) {
+        lane->data = VG_(malloc)("jitreg.life", sizeof(JrRun));
+        *(JrRun *)lane->data =
+            (JrRun){.life = ++last_life, .stops = stops, .stack = lane->track.id};
+        jr_map_put(&lanes, &jr_core_allocator, last_life, (UWord)lane);
+    }
+    begin_run(lane, lane->thread, time);
+}
+
+static void on_pause(ULong time, JrPause reason, UInt syscall)
+{
+    end_run(time, JR_RUN_PAUSED + reason, syscall);
+}
+
+static void on_forget(Lane *lane)
+{
+    JrRun *run = lane->data;
+    Lane *interrupted = running == lane ? NULL : running;
+    /* Frames that --min-duration holds back may yet be shown with earlier times. */
+    ULong now = running && options.min_duration ? open_ring.time : clock_now();
+    end_run(now, JR_RUN_SWITCHED, 0);
+    run->stops = stops;
+    if (jr_map_remove(&lanes, run->life)) {
+        begin_run(lane, recorder.thread, now);
+        for (const JrFrame *frame = lane->stack->top; frame > lane->stack->frames; frame--) {
+            if (frame->shown)
+                jr_ring_put(&open_ring, JR_RING_ABANDON, frame->shown, now);
+        }
+        end_run(now, JR_RUN_ABANDONED, 0);
+    }
+    if (interrupted)
+        begin_run(interrupted, interrupted->thread, now);
+}
+
+static void on_thread_ended(UInt thread)
+{
+    if (jr_map_get(&rings, thread) &&
+        JR_RESERVE(&jr_core_allocator, ended, ended_capacity, ended_count + 1))
+        ended[ended_count++] = thread;
+}
+
+/* Late names can be read only outside guest code, so the thread is made to leave it at once. */
+static void check_duration(const JrFrame *frame, ULong time)
+{
+    static UInt taken;
+    if (!(functions[frame->shown].patterns & 1 << PATTERN_SLOW) || slow_label)
+        return;
+    const HChar *name = functions_name(frame->shown);
+    if (time - frame->time <= patterns_slow_limit(name) || taken > options.max_snapshots)
+        return;
+    if (taken++ == options.max_snapshots) {
+        VG_(umsg)("Warning: no more slow calls are kept; --max-snapshots=%u.\n",
+                  options.max_snapshots);
+        return;
+    }
+    slow_label = VG_(malloc)("jitreg.label", jr_length(name) + 64);
+    VG_(sprintf)(slow_label, "%s took %llu %s", name, time - frame->time,
+                 options.clock == JR_CLOCK_INSTR ? "instructions" : "ns");
+    VG_(get_ThreadState)(VG_(get_running_tid)())->arch.vex.host_EvC_COUNTER = 0;
+}
+
+static void take_due_snapshot(Bool has_stopped, ULong blocks)
+{
+    (void)blocks;
+    if (!slow_label || !has_stopped)
+        return;
+    snapshots_take(slow_label);
+    VG_(free)(slow_label);
+    slow_label = NULL;
+}
+
+static void on_enter(JrFrame *frame, UInt function, ULong time, Bool is_call)
+{
+    frame->time = time;
+    jr_ring_put(&open_ring, is_call ? JR_RING_ENTER : JR_RING_INHERIT, function, time);
+}
+
+static void on_leave(JrFrame *frame, ULong time)
+{
+    jr_ring_put(&open_ring, JR_RING_EXIT, frame->shown, time);
+    check_duration(frame, time);
+}
+
+static void on_jump(JrFrame *frame, UInt function, ULong time)
+{
+    jr_ring_put(&open_ring, JR_RING_JUMP, frame->shown, time);
+    check_duration(frame, time);
+    on_enter(frame, function, time, True);
+}
+
+static void on_event(ULong time, const JrFields *fields)
+{
+    if (fields->kind == JR_RECORD_STOP) {
+        end_run(time, JR_RUN_SWITCHED, 0);
+        stop_time = time;
+        stops++;
+    } else if (running && (fields->kind == JR_RECORD_MARK || fields->kind == JR_RECORD_CODE ||
+                           fields->kind == JR_RECORD_CONTINUE || fields->kind == JR_RECORD_CUT)) {
+        jr_ring_put_record(&open_ring, time, fields);
+    }
+}
+
+INLINE bool enter_quickly(JrFrame *frame, UWord function, JrClock clock)
+{
+    (void)frame;
+    return jr_ring_put_quickly(&open_ring, JR_RING_ENTER, function, quick_time(clock));
+}
+
+INLINE bool exit_quickly(JrFrame *frame, JrClock clock)
+{
+    return jr_ring_put_quickly(&open_ring, JR_RING_EXIT, frame->shown, quick_time(clock));
+}
+
+INLINE bool jump_quickly(JrFrame *frame, UWord function, JrClock clock)
+{
+    on_jump(frame, (UInt)function, quick_time(clock));
+    return true;
+}
+
+DEFINE_QUICK_HELPERS(timed, JR_CLOCK_TIME);
+DEFINE_QUICK_HELPERS(counted, JR_CLOCK_INSTR);
+
+static bool find_life(void *context, uint64_t life, JrOpenLife *found)
+{
+    (void)context;
+    static uint32_t *open;
+    static size_t capacity;
+    const Lane *lane = (const Lane *)(UWord)jr_map_get(&lanes, life);
+    if (!lane ||
+        !jr_grow(&jr_core_allocator, &open, &capacity, lane->stack->capacity, sizeof *open))
+        return false;
+    *found = (JrOpenLife){((const JrRun *)lane->data)->turn, 0, open};
+    for (const JrFrame *frame = lane->stack->frames + 1; frame <= lane->stack->top; frame++) {
+        if (frame->shown)
+            open[found->depth++] = frame->shown;
+    }
+    return true;
+}
+
+static void write_rings(void)
+{
+    Lane *interrupted = running;
+    ULong now = clock_now();
+    end_run(now, JR_RUN_SWITCHED, 0);
+    JrRing **all = VG_(malloc)("jitreg.rings", (rings.count + 1) * sizeof(JrRing *));
+    JrRingSet set = {&jr_core_allocator, all, 0, find_life, NULL};
+    for (size_t i = 0; i < rings.capacity; i++) {
+        if (rings.slots[i].value)
+            all[set.count++] = (JrRing *)(UWord)rings.slots[i].value;
+    }
+    functions_write_all();
+    jr_rings_encode(&set, &recording_encoder);
+    if (stops && !recorder.collecting)
+        recording_event(stop_time, &(JrFields){.kind = JR_RECORD_STOP});
+    VG_(free)(all);
+    if (interrupted)
+        begin_run(interrupted, interrupted->thread, now);
+}
+
+static Bool begin(Output *output)
+{
+    static const SnapshotSource source = {write_rings, jr_rings_list_frames};
+    for (size_t i = 0; i < rings.capacity; i++)
+        jr_free(&jr_core_allocator, (void *)(UWord)rings.slots[i].value);
+    jr_map_free(&rings, &jr_core_allocator);
+    jr_map_free(&lanes, &jr_core_allocator);
+    ended_count = stops = 0;
+    running = NULL;
+    return snapshots_begin(output, &source);
+}
+
+const Backend ring_backend = {
+    .product = "the latest events",
+    .quick = {[JR_CLOCK_TIME] = &timed, [JR_CLOCK_INSTR] = &counted},
+    .begin = begin,
+    .end = snapshots_end,
+    .resume = snapshots_resume,
+    .enter = on_enter,
+    .exit = on_leave,
+    .jump = on_jump,
+    .run = on_run,
+    .pause = on_pause,
+    .event = on_event,
+    .snapshot = snapshots_take,
+    .forget = on_forget,
+    .thread_ended = on_thread_ended,
+    .poll = take_due_snapshot,
+};

@@ -1,0 +1,247 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* --mode=sample: at each tick of the clock, the shadow stack goes to the file.
+ *
+ * No timer is involved. As a tick nears, guest code runs in ever shorter stretches; for the last
+ * few microseconds every call and return reads the clock too. So the sample has the function that
+ * was running at the tick itself. */
+#include "jitreg/tool/record/mode.h"
+
+#include "pub_tool_libcprint.h"
+#include "pub_tool_threadstate.h"
+
+#include "jitreg/core/pub_tool_jit.h"
+#include "jitreg/tool/instrument/quick.h"
+#include "jitreg/tool/modes/contexts.h"
+#include "jitreg/tool/modes/sample_resident.h"
+#include "jitreg/tool/modes/streaming.h"
+#include "jitreg/tool/options.h"
+#include "jitreg/tool/symbols/functions.h"
+
+enum {
+    FRAMES_MAX = 1024,           /* a deeper stack keeps these innermost ones, under <partial> */
+    NEAR = 4000,                 /* nanoseconds or instructions before a tick */
+    COST_UNIT = 16,              /* a block's cost is kept in sixteenths */
+    COST_MOST = 200 * COST_UNIT, /* beyond it the time went to something else */
+};
+
+static Lane *running;
+static ULong ticks_taken;
+static ULong next_tick;
+static Bool is_near;
+static ULong dropped;
+static UInt written_contexts;
+
+/* Each interval has one tick, at a fixed but scattered place, so no rhythm of the guest's can fall
+ * into step with them. */
+static ULong tick_time(ULong index)
+{
+    ULong mixed = (index + 1) * 0x9E3779B97F4A7C15ULL;
+    mixed = (mixed ^ mixed >> 31) * 0xBF58476D1CE4E5B9ULL;
+    return index * options.sample_interval + (mixed >> 16) % options.sample_interval + 1;
+}
+
+static ULong ticks_until(ULong time)
+{
+    ULong index = time / options.sample_interval;
+    return index + (tick_time(index) <= time);
+}
+
+/* Gives how many ticks it passes. */
+static ULong skip_to(ULong time)
+{
+    ULong passed = time < next_tick ? 0 : ticks_until(time) - ticks_taken;
+    ticks_taken += passed;
+    next_tick = tick_time(ticks_taken);
+    is_near &= !passed || next_tick - time < NEAR;
+    return passed;
+}
+
+/* 0 if the filters leave no frame. */
+static UInt find_context(const JrStack *stack)
+{
+    const JrFrame *outermost = stack->top + 1;
+    for (size_t count = 0; outermost - 1 > stack->frames && count < FRAMES_MAX;)
+        count += (--outermost)->shown != 0;
+    UInt root = contexts_child(0, 1);
+    UInt node = root;
+    if (outermost[-1].level)
+        node = contexts_child(node, functions_find("<partial>", 0, JR_FUNCTION_SYNTHETIC, 0));
+    for (const JrFrame *frame = outermost; frame <= stack->top; frame++)
+        node = frame->shown ? contexts_child(node, frame->shown) : node;
+    while (written_contexts < contexts.count)
+        contexts_write(++written_contexts);
+    return node == root ? 0 : node;
+}
+
+/* `ip` counts only if it lies in the innermost function. */
+static void write_sample(const Lane *lane, ULong ticks, ULong time, Addr ip, UInt flags)
+{
+    bool was_running = clock_hold();
+    UInt node = find_context(lane->stack);
+    UInt there = ip && node ? places_find(ip).function : 0;
+    UInt line = 0;
+    UInt file =
+        there && functions_compare(NULL, there, contexts.nodes[node].function) != JR_KIN_DISTINCT
+            ? functions_source(ip, &line)
+            : 0;
+    if (node)
+        jr_encode_record(
+            &recording_encoder, time,
+            &(JrFields){JR_RECORD_SAMPLE,
+                        7,
+                        {lane->thread, contexts_id(node), ticks * options.sample_interval, flags,
+                         file, line, options.sample_memory ? resident_kib() : 0},
+                        {NULL}});
+    dropped += node && recording_is_full() ? ticks : 0;
+    if (was_running)
+        clock_release();
+}
+
+/* `ending` is the frame that is about to end, or NULL. */
+static Addr current_instruction(const JrFrame *ending)
+{
+    Addr ip = VG_(get_IP)(recorder.tid);
+    if (ending && ip == ending->return_address)
+        VG_(get_shadow_regs_area)(recorder.tid, (UChar *)&ip, 1,
+                                  RETURN_SITE_OFFSET - sizeof(VexGuestArchState), sizeof ip);
+    return ip;
+}
+
+static void sample_if_due(ULong time, const JrFrame *ending)
+{
+    if (time < next_tick)
+        return;
+    /* Only a stop of the clock shows for how long the process was not running. */
+    if (options.clock == JR_CLOCK_CPU && clock_hold()) {
+        time = clock_now();
+        clock_release();
+    }
+    ULong ticks = skip_to(time);
+    if (ticks && running)
+        write_sample(running, ticks, time, current_instruction(ending), 0);
+}
+
+static void on_poll(Bool has_stopped, ULong blocks)
+{
+    static ULong start_time;
+    static ULong start_blocks;
+    static ULong block_cost = 64 * COST_UNIT;
+    ULong now = clock_now();
+    sample_if_due(now, NULL);
+    if (has_stopped && blocks > start_blocks + 16 && now > start_time)
+        block_cost =
+            VG_MIN((now - start_time) * COST_UNIT / (blocks - start_blocks) + 1, COST_MOST);
+    start_time = now;
+    start_blocks = blocks;
+    ULong left = next_tick > now ? next_tick - now : 0;
+    is_near = running && left < NEAR;
+    ULong stretch = (is_near ? left : left / 2) * COST_UNIT / block_cost + 1;
+    VG_(jit_limit_run)(running ? stretch : ~0ULL);
+}
+
+INLINE bool enter_quickly(JrFrame *frame, UWord function, JrClock clock)
+{
+    (void)frame, (void)function, (void)clock;
+    return !is_near;
+}
+
+INLINE bool exit_quickly(JrFrame *frame, JrClock clock)
+{
+    (void)frame, (void)clock;
+    return !is_near;
+}
+
+INLINE bool jump_quickly(JrFrame *frame, UWord function, JrClock clock)
+{
+    return enter_quickly(frame, function, clock);
+}
+
+DEFINE_QUICK_HELPERS(timed, JR_CLOCK_TIME);
+DEFINE_QUICK_HELPERS(counted, JR_CLOCK_INSTR);
+
+static void on_enter(JrFrame *frame, UInt function, ULong time, Bool is_call)
+{
+    (void)frame, (void)function, (void)is_call;
+    sample_if_due(time, NULL);
+}
+
+static void on_leave(JrFrame *frame, ULong time)
+{
+    sample_if_due(time, frame);
+}
+
+static void on_jump(JrFrame *frame, UInt function, ULong time)
+{
+    on_enter(frame, function, time, True);
+}
+
+static void on_run(Lane *lane, ULong time)
+{
+    sample_if_due(time, NULL);
+    running = lane;
+}
+
+static void on_pause(ULong time, JrPause reason, UInt syscall)
+{
+    (void)reason, (void)syscall;
+    on_run(NULL, time);
+}
+
+static void on_waited(Lane *lane, ULong until)
+{
+    ULong ticks = ticks_until(until) - ticks_until(lane->since);
+    if (ticks && options.clock == JR_CLOCK_TIME && lane->reason == JR_PAUSE_SYSCALL)
+        write_sample(lane, ticks, until, 0, JR_SAMPLE_BLOCKED);
+}
+
+static void on_forget(Lane *lane)
+{
+    running = lane == running ? NULL : running;
+}
+
+static void on_event(ULong time, const JrFields *fields)
+{
+    if (fields->kind == JR_RECORD_STOP)
+        on_run(NULL, time);
+    if (fields->kind != JR_RECORD_DROP && fields->kind != JR_RECORD_CONTINUE &&
+        fields->kind != JR_RECORD_CUT)
+        recording_event(time, fields);
+}
+
+static Bool begin(Output *output)
+{
+    running = NULL;
+    dropped = written_contexts = 0;
+    ticks_taken = next_tick = 0;
+    skip_to(clock_now());
+    contexts_begin(output, UINT32_MAX);
+    return streaming_begin(output);
+}
+
+static void end(Output *output, JrEnd reason, ULong detail)
+{
+    lanes_settle(clock_now());
+    HChar count[24];
+    VG_(sprintf)(count, "%llu", dropped);
+    recording_info("dropped-samples", count);
+    streaming_end(output, reason, detail);
+    contexts_end(output);
+}
+
+const Backend sample_backend = {
+    .product = "the samples",
+    .quick = {[JR_CLOCK_TIME] = &timed, [JR_CLOCK_INSTR] = &counted, [JR_CLOCK_CPU] = &timed},
+    .begin = begin,
+    .end = end,
+    .resume = streaming_resume,
+    .enter = on_enter,
+    .exit = on_leave,
+    .jump = on_jump,
+    .run = on_run,
+    .pause = on_pause,
+    .event = on_event,
+    .snapshot = recorder_mark,
+    .waited = on_waited,
+    .forget = on_forget,
+    .poll = on_poll,
+};

@@ -1,0 +1,354 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Decides which frames are shown, and keeps what is shown well nested. */
+#include "jitreg/tool/record/recorder.h"
+
+#include "jitreg/tool/clock.h"
+#include "jitreg/tool/instrument/shortcuts.h"
+#include "jitreg/tool/options.h"
+#include "jitreg/tool/record/backtrace.h"
+#include "jitreg/tool/record/mode.h"
+#include "jitreg/tool/symbols/functions.h"
+
+/* A frame's `marks`. */
+enum {
+    TOGGLED = 1, /* in or under a function of --toggle-collect */
+    HELD = 2,    /* not yet known to last for --min-duration */
+    HELD_CALL = 4,
+    CONTINUES = 8, /* not yet shown, and control came to the middle of its function */
+};
+
+enum {
+    TOGGLE_PATTERN = 1 << PATTERN_TOGGLE,
+    SKIP_PATTERNS = 1 << PATTERN_FN_SKIP | 1 << PATTERN_OBJ_SKIP,
+    BACKTRACE_PATTERN = 1 << PATTERN_BACKTRACE,
+};
+
+Recorder recorder;
+
+static UInt period = 1;   /* changes whenever the mode forgets all frames */
+static size_t first_held; /* an index into the current stack, or 0 */
+static Bool is_running;   /* whether the mode was told of a thread that has not paused since */
+
+static Bool is_full(void)
+{
+    return backend->is_full && backend->is_full();
+}
+
+static Bool is_visible(const JrFrame *frame)
+{
+    return frame->level > frame[-1].level;
+}
+
+/* Sets what a frame takes from its function and its caller. */
+static UInt classify(JrFrame *frame)
+{
+    UInt function = jr_frame_function(frame);
+    UInt patterns = functions[function].patterns;
+    Bool visible = function && !(patterns & SKIP_PATTERNS) && frame[-1].level < options.max_depth;
+    frame->level = frame[-1].level + visible;
+    frame->marks |= (frame[-1].marks & TOGGLED) | (patterns & TOGGLE_PATTERN ? TOGGLED : 0);
+    return patterns;
+}
+
+static Bool is_collected(const JrFrame *frame)
+{
+    return recorder.collecting &&
+           (!(options.pattern_kinds & TOGGLE_PATTERN) || (frame->marks & TOGGLED));
+}
+
+static void show(JrFrame *frame, ULong time, Bool is_call)
+{
+    UInt function = functions_shown(frame);
+    if (frame->marks & CONTINUES)
+        backend->event(time, &(JrFields){.kind = JR_RECORD_CONTINUE});
+    frame->marks &= ~CONTINUES;
+    backend->enter(frame, function, time, is_call);
+    frame->shown = function;
+}
+
+static void hide(JrFrame *frame, ULong time)
+{
+    backend->exit(frame, time);
+    frame->shown = 0;
+}
+
+void recorder_flush(void)
+{
+    if (!first_held)
+        return;
+    JrStack *stack = recorder.stack;
+    for (JrFrame *frame = stack->frames + first_held; frame <= stack->top; frame++) {
+        if (frame->marks & HELD)
+            show(frame, frame->time, (frame->marks & HELD_CALL) != 0);
+        frame->marks &= TOGGLED;
+    }
+    first_held = 0;
+}
+
+static void show_or_hold(JrStack *stack, JrFrame *frame, ULong time, Bool is_call)
+{
+    if (!options.min_duration) {
+        show(frame, time, is_call);
+        return;
+    }
+    frame->time = time;
+    frame->marks |= HELD | (is_call ? HELD_CALL : 0);
+    first_held = first_held ? first_held : (size_t)(frame - stack->frames);
+}
+
+/* Shows the frames below `end`, which were entered unseen. */
+static void inherit(JrStack *stack, const JrFrame *end, ULong time)
+{
+    for (JrFrame *frame = stack->frames + 1; frame < end; frame++) {
+        /* A skipped function may have taken the place of one that was shown. */
+        classify(frame);
+        if (is_visible(frame))
+            show_or_hold(stack, frame, time, False);
+    }
+}
+
+static void open_frame(JrStack *stack, Bool was_collected, Bool is_call)
+{
+    JrFrame *frame = stack->top;
+    if (!is_collected(frame))
+        return;
+    ULong now = clock_now();
+    if (!was_collected) {
+        inherit(stack, frame, now);
+        classify(frame);
+    }
+    if (!is_visible(frame))
+        return;
+    Bool is_marker = (functions[frame->code].flags & JR_FUNCTION_SYNTHETIC) != 0;
+    /* What lies on an empty stack or on unknown frames began out of sight. */
+    if (!is_call && !is_marker && frame[-1].level &&
+        !(functions[frame[-1].code].flags & JR_FUNCTION_SYNTHETIC))
+        frame->marks |= CONTINUES;
+    show_or_hold(stack, frame, now, is_call);
+}
+
+static void close_frame(JrStack *stack, JrFrame *frame, ULong now)
+{
+    if ((frame->marks & HELD) && now >= frame->time + options.min_duration)
+        recorder_flush();
+    if (frame->shown)
+        hide(frame, now);
+    frame->marks &= TOGGLED;
+    if (first_held == (size_t)(frame - stack->frames))
+        first_held = 0;
+}
+
+void recorder_entered(void *context, JrStack *stack, bool is_call)
+{
+    (void)context;
+    JrFrame *frame = stack->top;
+    frame->shown = 0;
+    if ((classify(frame) & BACKTRACE_PATTERN) && is_call)
+        backtrace_print_entry();
+    if (recorder.collecting && is_full())
+        recorder_collect(False);
+    open_frame(stack, is_collected(frame - 1), is_call);
+}
+
+void recorder_leaving(void *context, JrStack *stack)
+{
+    (void)context;
+    JrFrame *frame = stack->top;
+    if (!is_collected(frame))
+        return;
+    ULong now = clock_now();
+    Bool callers_stay = is_collected(frame - 1);
+    do
+        close_frame(stack, frame--, now);
+    while (!callers_stay && frame > stack->frames);
+}
+
+static void parting(void *context, JrStack *stack)
+{
+    if (is_collected(stack->top))
+        recorder_flush();
+    if (stack->top->shown)
+        backend->event(clock_now(), &(JrFields){.kind = JR_RECORD_CUT});
+    recorder_leaving(context, stack);
+}
+
+static void replaced(void *context, JrStack *stack, uint32_t old, bool is_call)
+{
+    JrFrame *frame = stack->top;
+    JrFrame next = *frame;
+    Bool was_collected = is_collected(frame);
+    UInt patterns = classify(frame);
+    if ((patterns & BACKTRACE_PATTERN) && is_call)
+        backtrace_print_entry();
+    Bool is_unsure = old && functions_compare(context, old, frame->code) == JR_KIN_UNSURE;
+    if ((!is_visible(frame) && next.shown) || (is_unsure && options.min_duration)) {
+        /* What a skipped function does is charged to the one that jumped to it. */
+        frame->level = next.level;
+    } else if (was_collected && frame->shown && frame->shown != frame->code && is_call &&
+               !options.min_duration) {
+        UInt function = functions_shown(frame);
+        backend->jump(frame, function, clock_now());
+        frame->shown = function;
+    } else {
+        UInt code = frame->code;
+        UInt level = frame->level;
+        frame->code = old;
+        frame->level = next.level;
+        if (was_collected)
+            close_frame(stack, frame, clock_now());
+        frame->code = code;
+        frame->level = level;
+        open_frame(stack, was_collected, is_call);
+    }
+}
+
+static void show_stack(void)
+{
+    JrStack *stack = recorder.stack;
+    Lane *lane = stack ? stack->data : NULL;
+    if (lane && lane->period && lane->period != period) {
+        lanes_forget(lane);
+        for (JrFrame *frame = stack->top; frame > stack->frames; frame--) {
+            frame->shown = 0;
+            frame->marks &= TOGGLED;
+        }
+    }
+    if (!recorder.collecting || !stack)
+        return;
+    lane = lanes_find(stack);
+    Bool is_new = !lane->period;
+    ULong now = clock_now();
+    lanes_wake(lane, now);
+    lane->period = period;
+    lane->thread = recorder.thread;
+    backend->run(lane, now);
+    is_running = True;
+    if (is_new && is_collected(stack->top))
+        inherit(stack, stack->top + 1, now);
+}
+
+void recorder_run(UInt thread, JrFlow *flow)
+{
+    if (is_running && recorder.stack == flow->stack && recorder.thread == thread)
+        return;
+    recorder_flush();
+    recorder.thread = thread;
+    recorder.flow = flow;
+    recorder.stack = flow->stack;
+    shortcuts_check(flow->stack);
+    show_stack();
+}
+
+void recorder_pause(ULong time, JrPause reason, UInt syscall)
+{
+    recorder_flush();
+    if (is_running)
+        backend->pause(time, reason, syscall);
+    if (is_running && reason != JR_PAUSE_ENDED)
+        lanes_wait(recorder.stack->data, time, reason);
+    is_running = False;
+}
+
+static void switched(void *context, JrFlow *flow)
+{
+    (void)context;
+    recorder_run(recorder.thread, flow);
+}
+
+static void dropping(void *context, JrStack *stack)
+{
+    (void)context;
+    Lane *lane = stack->data;
+    if (recorder.stack == stack)
+        recorder.stack = NULL;
+    if (!lane)
+        return;
+    recorder_event(&(JrFields){JR_RECORD_DROP, 1, {lane->track.id}, {NULL}});
+    lanes_drop(lane);
+}
+
+static void renewed(void *context, JrStack *stack)
+{
+    (void)context;
+    for (JrFrame *frame = stack->frames + 1; frame <= stack->top; frame++) {
+        frame->resume = frame->shown = frame->marks = 0;
+        classify(frame);
+    }
+}
+
+static const uint8_t *guest_page(void *context, uint64_t address)
+{
+    (void)context;
+    uint8_t first;
+    return jr_core_read_guest(&first, address, sizeof first) ? (const uint8_t *)address : NULL;
+}
+
+static uint32_t unknown_frames(void *context)
+{
+    (void)context;
+    return functions_find("<unknown frames>", 0, JR_FUNCTION_SYNTHETIC, 0);
+}
+
+static bool is_compiled(void *context, uint32_t function)
+{
+    (void)context;
+    return function && !(functions[function].flags & (JR_FUNCTION_JIT | JR_FUNCTION_SYNTHETIC));
+}
+
+void recorder_event(const JrFields *fields)
+{
+    if (fields->kind == JR_RECORD_MARK && !recorder.collecting)
+        return;
+    if (fields->kind == JR_RECORD_MARK)
+        recorder_flush();
+    backend->event(first_held ? 0 : clock_now(), fields);
+}
+
+void recorder_begin(Bool collecting)
+{
+    period++;
+    first_held = 0;
+    is_running = False;
+    lanes_clear_waits();
+    recorder.collecting = collecting;
+    show_stack();
+}
+
+void recorder_collect(Bool on)
+{
+    if (on == recorder.collecting || (on && is_full()))
+        return;
+    recorder_flush();
+    ULong now = clock_now();
+    lanes_settle(now);
+    backend->event(now, &(JrFields){.kind = on ? JR_RECORD_START : JR_RECORD_STOP});
+    recorder_begin(on);
+}
+
+Bool recorder_mark(const HChar *text)
+{
+    recorder_event(&(JrFields){JR_RECORD_MARK, 0, {0}, {text}});
+    return True;
+}
+
+Bool recorder_is_unfiltered(void)
+{
+    return !options.pattern_kinds && !options.min_duration && options.max_depth == JR_DEPTH_MAX;
+}
+
+void recorder_start(void)
+{
+    recorder.shadow = (JrShadow){.allocator = &jr_core_allocator,
+                                 .listener = {.entered = recorder_entered,
+                                              .leaving = recorder_leaving,
+                                              .parting = parting,
+                                              .replaced = replaced,
+                                              .switched = switched,
+                                              .dropping = dropping,
+                                              .renewed = renewed,
+                                              .compare = functions_compare,
+                                              .is_compiled = is_compiled,
+                                              .page = guest_page,
+                                              .unknown = unknown_frames},
+                                 .link_size = ARCH_LINK_SIZE};
+}

@@ -1,0 +1,239 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Which function lies at an address, and keeping that true as code comes and goes. */
+#include "jitreg/tool/symbols/places.h"
+
+#include "pub_core_vki.h"
+
+#include "pub_core_aspacemgr.h"
+#include "pub_core_libcfile.h"
+#include "pub_core_libcprint.h"
+#include "pub_tool_tooliface.h"
+
+#include "jitreg/base/bytes.h"
+#include "jitreg/base/map.h"
+#include "jitreg/core/glue.h"
+#include "jitreg/core/pub_tool_jit.h"
+#include "jitreg/core/symbol_tables.h"
+#include "jitreg/tool/clock.h"
+#include "jitreg/tool/record/recorder.h"
+#include "jitreg/tool/symbols/elf_symbols.h"
+#include "jitreg/tool/symbols/functions.h"
+#include "jitreg/tool/symbols/objects.h"
+
+CachedPlace places_cache[PLACES_CACHE_SIZE];
+
+/* Behind the cache: places by address, packed. The second holds all that the registry can change.
+ */
+static JrMap symbol_places;
+static JrMap other_places;
+
+/* Bounds on the addresses in `other_places`, so that most registrations leave it alone. */
+static Addr other_low = UINT64_MAX;
+static Addr other_high;
+
+/* Code of an ELF object that registered names can cover, now or later. */
+static Region yielding_region(RegionKind kind, Object *object, Addr address, Extent extent)
+{
+    Region region = {kind, extent.start, extent.end, kind == REGION_OPAQUE ? address : extent.start,
+                     extent.name};
+    VG_(jit_narrow_to_unregistered)(address, &region.start, &region.end);
+    object->assumed_unnamed = True;
+    return region;
+}
+
+/* Filters act at once, so they must see a buffer as the one function that it is so far. */
+static bool awaits_finer_name(Addr address)
+{
+    return recorder_is_unfiltered() && VG_(jit_is_in_buffer)(address);
+}
+
+Region places_region(Addr address)
+{
+    Object *object = objects_find(address);
+    Extent extent = {0, UINT64_MAX, NULL};
+    bool is_elf = object && object->is_elf;
+    bool has_symbol = is_elf && objects_symbol(object, address, &extent);
+    if (has_symbol && !VG_(jit_is_over_elf)())
+        return (Region){REGION_SYMBOL, extent.start, extent.end, extent.start, extent.name};
+    JitSymbol jit;
+    bool is_named = VG_(jit_lookup)(address, &jit);
+    if (is_named && !is_elf && awaits_finer_name(address))
+        return (Region){REGION_UNNAMED, address, address, jit.start, jit.name};
+    if (is_named)
+        return (Region){REGION_JIT, VG_MAX(jit.piece_start, extent.start),
+                        VG_MIN(jit.piece_end, extent.end), jit.start, jit.name};
+    if (has_symbol)
+        return yielding_region(REGION_SYMBOL, object, address, extent);
+    if (!is_elf)
+        return (Region){REGION_UNNAMED, address, address, address, NULL};
+    if (objects_is_stub(object, address))
+        return (Region){REGION_STUB, address, address, address, NULL};
+    bool is_function = objects_unsized_function(object, address, &extent);
+    return yielding_region(is_function ? REGION_STRIPPED : REGION_OPAQUE, object, address, extent);
+}
+
+Bool places_is_fixed(Addr source, Addr target)
+{
+    RegionKind kind = places_region(target).kind;
+    const Object *object = objects_find(source);
+    return object && target >= object->start && target < object->end && kind != REGION_JIT &&
+           kind != REGION_UNNAMED;
+}
+
+static UInt stripped_function(const Object *object, Addr entry)
+{
+    HChar name[VKI_PATH_MAX];
+    VG_(snprintf)(name, sizeof name, "%s+0x%lx", VG_(basename)(functions_path(object->path)),
+                  entry - object->bias);
+    return functions_find(name, object->path, JR_FUNCTION_UNNAMED, entry);
+}
+
+/* Where a wild jump went. */
+static UInt unmapped_function(Addr address)
+{
+    HChar name[24];
+    VG_(sprintf)(name, "0x%lx", address);
+    return functions_find(name, 0, JR_FUNCTION_UNNAMED, address);
+}
+
+static JrCodePlace place_in(const Region *region, Addr address)
+{
+    const Object *object = objects_find(address);
+    JrAt at = address == region->entry ? JR_AT_ENTRY : JR_AT_INSIDE;
+    if (region->kind == REGION_UNNAMED && !VG_(am_is_valid_for_client)(address, 1, VKI_PROT_NONE))
+        return (JrCodePlace){unmapped_function(address), JR_AT_UNKNOWN, false};
+    if (region->kind == REGION_JIT || region->kind == REGION_UNNAMED) {
+        const HChar *file = jr_core_mapped_file(address);
+        UInt path = functions_find_path(file ? file : "[jit]");
+        UInt function = 0;
+        if (region->name) {
+            function = functions_find(region->name, path, JR_FUNCTION_JIT, region->entry);
+            functions_add_entry(function, region->entry);
+        }
+        if (region->kind == REGION_UNNAMED)
+            return (JrCodePlace){functions_find_unnamed(address, path, function, region->entry),
+                                 JR_AT_UNKNOWN, false};
+        return (JrCodePlace){function, at, false};
+    }
+    if (region->kind == REGION_STUB || !object)
+        return (JrCodePlace){0, JR_AT_ENTRY, false};
+    if (region->name)
+        return symbols_place(object, region->name, region->entry, address);
+    at = region->kind == REGION_OPAQUE ? JR_AT_OPAQUE : at;
+    return (JrCodePlace){stripped_function(object, region->entry), at, at == JR_AT_ENTRY};
+}
+
+JrCodePlace places_find_slowly(Addr address)
+{
+    uint64_t packed = jr_map_get(&symbol_places, address);
+    packed = packed ? packed : jr_map_get(&other_places, address);
+    JrCodePlace place = {(uint32_t)(packed >> 32), (uint16_t)packed >> 2, packed & 2};
+    if (!packed) {
+        bool was_running = clock_hold();
+        Region region = places_region(address);
+        place = place_in(&region, address);
+        packed = (uint64_t)place.function << 32 | place.at << 2 | place.restarts << 1 | 1;
+        bool is_symbol = region.kind == REGION_SYMBOL && !VG_(jit_is_over_elf)();
+        jr_map_put(is_symbol ? &symbol_places : &other_places, &jr_core_allocator, address, packed);
+        other_low = is_symbol ? other_low : VG_MIN(other_low, address);
+        other_high = is_symbol ? other_high : VG_MAX(other_high, address);
+        if (was_running)
+            clock_release();
+    }
+    *places_slot(address) = (CachedPlace){address, place};
+    return place;
+}
+
+static void forget_address(JrMap *map, Addr address)
+{
+    if (jr_map_remove(map, address) && places_slot(address)->address == address)
+        *places_slot(address) = (CachedPlace){0};
+}
+
+/* Takes the shorter way: through the range, or through the map. */
+static void forget_places(JrMap *map, Addr start, Addr end)
+{
+    if (end - start < map->capacity / 4) {
+        for (Addr address = start; address < end; address++)
+            forget_address(map, address);
+        return;
+    }
+    for (size_t i = 0; i < map->capacity; i++) {
+        /* A removal may pull a later item into this slot. */
+        while (map->slots[i].value && map->slots[i].key - start < end - start)
+            forget_address(map, map->slots[i].key);
+    }
+}
+
+static void forget_other_places(Addr start, Addr end)
+{
+    if (start <= other_high && end > other_low)
+        forget_places(&other_places, start, end);
+}
+
+static void on_unmapped(Addr start, SizeT size)
+{
+    if (objects_forget(start, start + size))
+        forget_places(&symbol_places, start, start + size);
+    forget_other_places(start, start + size);
+}
+
+static void on_mapped(Addr start, SizeT size, Bool readable, Bool writable, Bool executable,
+                      ULong debug_info)
+{
+    (void)readable, (void)writable, (void)executable, (void)debug_info;
+    on_unmapped(start, size);
+}
+
+/* Translations nearby may take a jump into the range for one that stays in their function. */
+static void discard_around(Addr start, Addr end)
+{
+    const Addr neighbours[] = {start - 1, end};
+    for (size_t i = 0; i < JR_COUNT(neighbours); i++) {
+        JitSymbol older;
+        if (VG_(jit_lookup)(neighbours[i], &older) && older.start < end && older.end > start &&
+            (objects_find(start) || !awaits_finer_name(neighbours[i])))
+            jr_core_discard(older.start, older.end);
+    }
+    Object *object = objects_find(start);
+    Extent symbol;
+    if (object && object->assumed_unnamed &&
+        (VG_(jit_is_over_elf)() || !objects_symbol(object, start, &symbol))) {
+        object->assumed_unnamed = False;
+        jr_core_discard(object->start, object->end);
+    }
+}
+
+static void on_jit_change(const JitChange *change)
+{
+    bool was_running = clock_hold();
+    forget_other_places(change->start, change->end);
+    if (change->kind == JitAdded && change->late)
+        functions_name_late(change->start, change->end, change->name, change->is_gone);
+    else if (change->kind == JitUnmapped)
+        functions_note_gone(change->start, change->end);
+    else if (!change->late)
+        functions_forget_unnamed(change->start, change->end);
+    if (change->kind != JitUnmapped) {
+        JrCodeChange kind = change->kind == JitAdded   ? JR_CODE_ADDED
+                            : change->kind == JitMoved ? JR_CODE_MOVED
+                                                       : JR_CODE_RETIRED;
+        recorder_event(&(JrFields){JR_RECORD_CODE,
+                                   4,
+                                   {kind, change->start, change->end - change->start,
+                                    kind == JR_CODE_MOVED ? change->from : 0},
+                                   {change->name}});
+        if (kind != JR_CODE_RETIRED)
+            discard_around(change->start, change->end);
+    }
+    if (was_running)
+        clock_release();
+}
+
+void places_start(void)
+{
+    VG_(jit_keep_symbol_tables)();
+    VG_(track_die_mem_munmap)(on_unmapped);
+    VG_(track_new_mem_mmap)(on_mapped);
+    VG_(jit_listen)(on_jit_change);
+}
