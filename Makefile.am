@@ -17,10 +17,10 @@ EXTRA_PROGRAMS =
 CLEANFILES =
 man1_MANS =
 
-include jitreg/base/local.mk
-include jitreg/registry/local.mk
-include jitreg/callers/local.mk
-include jitreg/debuginfo/local.mk
+include jitreg/base/sources.am
+include jitreg/registry/sources.am
+include jitreg/callers/sources.am
+include jitreg/debuginfo/sources.am
 include jitreg/stack/local.mk
 include jitreg/trace/local.mk
 pure_sources = $(base_sources) $(registry_sources) $(callers_sources) $(debuginfo_sources) \

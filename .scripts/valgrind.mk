@@ -3,7 +3,6 @@
 
 platform = $(VALGRIND_ARCH)-linux
 valgrind_libdir = $(libexecdir)/valgrind
-valgrind_includedir = $(includedir)/valgrind
 
 valgrind_cppflags = -I$(srcdir) -I$(srcdir)/include \
 	-isystem valgrind -isystem valgrind/include -isystem valgrind/VEX/pub \
@@ -54,14 +53,12 @@ valgrind_man_pages = $(wildcard valgrind/docs/*.1)
 install-exec-local: jitreg-tool
 	+@MAKE='$(MAKE)' $(scripts)/make-valgrind install valgrind DESTDIR='$(install_root)'
 	$(INSTALL_PROGRAM) $(tool) '$(DESTDIR)$(valgrind_libdir)/jitreg-$(platform)'
-	$(INSTALL_DATA) $(srcdir)/include/valgrind/jitreg.h '$(DESTDIR)$(valgrind_includedir)'
 	$(MKDIR_P) '$(DESTDIR)$(mandir)/man1'
 	$(if $(valgrind_man_pages),$(INSTALL_DATA) $(valgrind_man_pages) '$(DESTDIR)$(mandir)/man1')
 
 uninstall-local:
 	+@MAKE='$(MAKE)' $(scripts)/make-valgrind uninstall valgrind DESTDIR='$(install_root)'
 	rm -f '$(DESTDIR)$(valgrind_libdir)/jitreg-$(platform)'
-	rm -f '$(DESTDIR)$(valgrind_includedir)/jitreg.h'
 	rm -f $(patsubst valgrind/docs/%,'$(DESTDIR)$(mandir)/man1/%',$(valgrind_man_pages))
 
 ## Valgrind's Makefiles run in other directories, where a relative DESTDIR would mean another place.

@@ -46,7 +46,7 @@ def project(empty_directory):
     write(PATCHES / "series", "")
     for script in "apply", "refresh":
         shutil.copy(ROOT / "patches" / script, PATCHES)
-    for source in "base/a.c", "registry/b.c", "core/unit.c", "stack/c.c":
+    for source in "base/a.c", "registry/b.c", "core/start.c", "stack/c.c":
         write(f"project/jitreg/{source}", "first\n")
     write("project/include/valgrind/jitreg.h", "header\n")
 
@@ -160,9 +160,9 @@ def test_only_what_changed_is_written():
     apply()
     before = write_times()
     edit(PATCHES / "two.patch", "+two", "+second")
-    write("project/jitreg/core/unit.c", "second\n")
+    write("project/jitreg/core/start.c", "second\n")
     apply()
-    assert written_since(before) == {OTHER, Path("tree/jitreg/core/unit.c")}
+    assert written_since(before) == {OTHER, Path("tree/jitreg/core/start.c")}
     assert OTHER.read_text() == STOCK.replace("line 5\n", "second\n")
 
 
