@@ -20,13 +20,15 @@ typedef struct {
     uint64_t start; /* as registered or last moved, whatever has been covered since */
     uint64_t end;
     uint32_t owner;          /* a tag for withdrawing a group of entries; 0 for none */
-    unsigned pieces : 27;    /* live runs of addresses; 0 once retired */
-    unsigned source : 2;     /* a JrSource */
+    unsigned pieces : 29;    /* live runs of addresses; 0 once retired */
     unsigned headless : 1;   /* listed by start, as its first byte may have been covered */
     unsigned remembered : 1; /* a captured stack refers to it, so it outlives its retirement */
     unsigned attached : 1;
-    char name[]; /* cut and escaped */
+    uint8_t source; /* a JrSource */
+    char name[];    /* cut and escaped */
 } JitEntry;
+
+_Static_assert(JR_SOURCE_COUNT <= 32, "a set of sources is a 32-bit mask");
 
 /* Copies `name`, whose NUL is at `length`, and zeroes the other members. NULL when memory runs out.
  */

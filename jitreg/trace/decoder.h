@@ -13,8 +13,9 @@ typedef enum {
     JR_READ_NOT_A_TRACE,
     JR_READ_HEADER_CUT,
     JR_READ_HEADER_DAMAGED,
-    JR_READ_TOO_NEW, /* an unknown version, mode or clock */
-    JR_READ_TOO_BIG, /* past one of the format's limits */
+    JR_READ_TOO_NEW,       /* an unknown version, mode or clock */
+    JR_READ_CHUNK_TOO_NEW, /* a chunk needs a later version */
+    JR_READ_TOO_BIG,       /* past one of the format's limits */
     JR_READ_IO_ERROR,
     JR_READ_NO_MEMORY,
 } JrReadStatus;

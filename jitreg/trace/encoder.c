@@ -160,6 +160,7 @@ static void start_chunk(JrEncoder *encoder, const JrRoom *room)
     jr_zero(room->bytes, room->size);
     chunk->sequence = encoder->sequence++;
     chunk->time = encoder->time;
+    chunk->needs = encoder->needs;
     order_stores();
     chunk->magic = JR_CHUNK_MAGIC;
     encoder->chunk = chunk;
@@ -214,6 +215,14 @@ void jr_encoder_close(JrEncoder *encoder)
     if (encoder->chunk)
         hand_over(encoder, 0);
     encoder->track = NULL;
+}
+
+void jr_encoder_require(JrEncoder *encoder, uint8_t version)
+{
+    if (version > encoder->needs)
+        encoder->needs = version;
+    if (encoder->chunk)
+        encoder->chunk->needs = encoder->needs;
 }
 
 void jr_encode_enter(JrEncoder *encoder, uint64_t time, uint32_t function)

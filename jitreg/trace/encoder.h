@@ -54,6 +54,7 @@ typedef struct {
     uint32_t thread;
     JrTrack *track; /* NULL while no thread runs */
     bool facts_only;
+    uint8_t needs; /* of each chunk from now on */
     JrEncoderHooks hooks;
 } JrEncoder;
 
@@ -83,6 +84,10 @@ void jr_encoder_open(JrEncoder *encoder, const JrEncoderHooks *hooks, uint32_t s
 /* Hands over the last chunk. `sequence` and `time` stay, for a later open that continues the file.
  */
 void jr_encoder_close(JrEncoder *encoder);
+
+/* Call it before writing what a reader of a format older than `version` must not skip. It marks
+ * this chunk and all later ones until the encoder is closed, so damage cannot hide the mark. */
+void jr_encoder_require(JrEncoder *encoder, uint8_t version);
 
 /* A time earlier than the last is raised to it. The first four need a running thread. */
 void jr_encode_enter(JrEncoder *encoder, uint64_t time, uint32_t function);

@@ -10,7 +10,7 @@
 #define JR_TRACE_MAGIC "\x89JITREG\n"
 
 enum {
-    JR_TRACE_VERSION = 1,
+    JR_TRACE_VERSION = 2,
     JR_CHUNK_MAGIC = 0x4B4E4843,
     JR_CHUNK_MAX = 64 * 1024, /* a chunk with its header */
     JR_KEY_FRAMES_MAX = 256,  /* frames listed in a JR_RECORD_KEY */
@@ -52,16 +52,23 @@ typedef struct {
 } JrFileHeader;
 
 enum {
-    JR_CHUNK_SEALED = 1,    /* `size` and `checksum` are valid */
-    JR_CHUNK_HAS_FACTS = 2, /* holds a record below JR_RECORD_FIRST_EVENT */
+    JR_CHUNK_SEALED = 1,     /* `size` and `checksum` are valid */
+    JR_CHUNK_HAS_FACTS = 2,  /* holds a record below JR_RECORD_FIRST_EVENT */
+    JR_CHUNK_KIND_SHIFT = 4, /* the flags from this bit up are a JrChunkKind */
 };
+
+/* Readers skip the contents of chunks of other kinds. */
+typedef enum {
+    JR_CHUNK_OPERATIONS,
+} JrChunkKind;
 
 typedef struct {
     uint32_t magic;
     uint32_t checksum; /* of the rest of the header and the operations */
     uint32_t sequence; /* counts from 0 */
     uint16_t size;     /* of the operations */
-    uint16_t flags;
+    uint8_t flags;
+    uint8_t needs; /* a reader of an older format than this must refuse the file */
     uint64_t time; /* the clock before the first operation */
 } JrChunkHeader;
 
@@ -114,7 +121,8 @@ typedef enum {
 } JrPause;
 
 /* A record's fields are varints, or texts (a varint size and the bytes), in the order given.
- * Readers skip unknown kinds and surplus fields, and take missing ones as 0 or empty. */
+ * Readers skip unknown kinds and surplus fields, and take missing ones as 0 or empty. Where
+ * skipping would make a figure wrong, the writer sets its chunk's `needs`. */
 typedef enum {
     /* Facts describe the whole trace, wherever they stand. */
     JR_RECORD_INFO = 1,     /* text key, text value */
@@ -124,6 +132,7 @@ typedef enum {
     JR_RECORD_END = 5,      /* JrEnd, detail */
     JR_RECORD_CONTEXT = 6,  /* id, parent, function */
     JR_RECORD_ARRIVAL = 7,  /* function id, JR_ARRIVAL_* */
+    JR_RECORD_COUNTER = 8,  /* id, text name: a cost other than the clock */
 
     /* Events happen at the clock's current value, on the current thread. */
     JR_RECORD_FIRST_EVENT = 32,
@@ -138,6 +147,7 @@ typedef enum {
     JR_RECORD_SAMPLE = 39,   /* thread, context, weight, flags, file, line, resident KiB */
     JR_RECORD_CONTINUE = 40, /* the next inherited frame is a call that goes on in other code */
     JR_RECORD_CUT = 41,      /* the top frame is about to end without having returned */
+    JR_RECORD_CHARGE = 42,   /* counter, amount */
 } JrRecordKind;
 
 enum {

@@ -113,6 +113,16 @@ static void play_code(Player *player, JrCursor *fields)
         tell_with_text(player, event, fields);
 }
 
+static void play_charge(Player *player, JrCursor *fields)
+{
+    const JrTrace *trace = player->trace;
+    JrEvent event = {.kind = JR_EVENT_CHARGE, .reason = jr_decode_number(fields)};
+    event.number = jr_decode_number(fields);
+    event.text =
+        jr_functions_text(trace->functions, (uint32_t)jr_map_get(&trace->counters, event.reason));
+    jr_stacks_tell(&player->stacks, event);
+}
+
 static void play_sum(Player *player, uint64_t kind, JrCursor *fields)
 {
     player->played.has_calls = true;
@@ -158,6 +168,10 @@ static void play_record(Player *player, uint64_t kind, JrCursor *fields)
     case JR_RECORD_CUT:
         if (stack->depth > stack->floor)
             stack->frames[stack->depth - 1].flags |= JR_CALL_CUT;
+        break;
+    case JR_RECORD_CHARGE:
+        if (player->options.tells_charges && jr_trace_has_timeline(player->trace))
+            play_charge(player, fields);
         break;
     case JR_RECORD_COST:
     case JR_RECORD_SAMPLE:
@@ -279,5 +293,6 @@ JrReadStatus jr_play(JrTrace *trace, JrPlayOptions options, JrSink sink, JrPlaye
     jr_sums_free(&player->sums);
     jr_stacks_free(&player->stacks);
     jr_free(allocator, player);
-    return trace->scanner->io_error ? JR_READ_IO_ERROR : status;
+    JrReadStatus scanned = jr_scanner_status(trace->scanner);
+    return scanned != JR_READ_OK ? scanned : status;
 }

@@ -22,6 +22,7 @@ typedef struct {
     uint64_t to;
     /* Each sample with a source position goes to a made-up callee that has this position. */
     bool split_lines;
+    bool tells_charges;          /* otherwise the sink gets no JR_EVENT_CHARGE */
     JrPackedPlayer *play_packed; /* only for speed; may be NULL */
 } JrPlayOptions;
 

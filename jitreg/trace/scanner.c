@@ -96,11 +96,23 @@ static void add_damage(JrScanner *scanner, uint64_t offset, uint64_t chunks)
     scanner->damage.chunks += chunks;
 }
 
-static void accept(JrScanner *scanner, uint64_t offset, const JrChunkHeader *header, size_t size,
+static bool is_too_new(const JrChunkHeader *header)
+{
+    return header->needs > JR_TRACE_VERSION;
+}
+
+static bool accept(JrScanner *scanner, uint64_t offset, const JrChunkHeader *header, size_t size,
                    JrChunk *chunk)
 {
+    if (is_too_new(header)) {
+        scanner->needs = header->needs;
+        scanner->offset = offset;
+        scanner->ended = true;
+        return false;
+    }
+    bool has_operations = header->flags >> JR_CHUNK_KIND_SHIFT == JR_CHUNK_OPERATIONS;
     *chunk = (JrChunk){
-        .operations = jr_cursor(scanner->buffer + HEADER_SIZE, size),
+        .operations = jr_cursor(scanner->buffer + HEADER_SIZE, has_operations ? size : 0),
         .offset = offset + HEADER_SIZE,
         .time = header->time,
         .has_facts = header->flags & JR_CHUNK_HAS_FACTS,
@@ -111,17 +123,20 @@ static void accept(JrScanner *scanner, uint64_t offset, const JrChunkHeader *hea
         add_damage(scanner, scanner->offset, header->sequence - scanner->sequence);
     scanner->offset = chunk->offset + size;
     scanner->sequence = header->sequence + UINT64_C(1);
+    return true;
 }
 
-static void accept_last(JrScanner *scanner, uint64_t offset, const JrChunkHeader *header,
+static bool accept_last(JrScanner *scanner, uint64_t offset, const JrChunkHeader *header,
                         JrChunk *chunk)
 {
     size_t size =
         fetch(scanner, offset + HEADER_SIZE, scanner->buffer + HEADER_SIZE, OPERATIONS_MAX);
-    accept(scanner, offset, header, size, chunk);
+    if (!accept(scanner, offset, header, size, chunk))
+        return false;
     chunk->verified = false;
     chunk->cut = header->flags & JR_CHUNK_SEALED;
     chunk->has_facts = true; /* the flag may not have been set yet */
+    return !scanner->io_error;
 }
 
 /* Zeros and old copies are what a writer leaves after its last chunk; anything else is damage. */
@@ -145,10 +160,8 @@ bool jr_scanner_next(JrScanner *scanner, JrChunk *chunk)
     do {
         JrChunkHeader header;
         Verdict verdict = judge(scanner, offset, &header);
-        if (verdict == CHUNK_INTACT) {
-            accept(scanner, offset, &header, header.size, chunk);
-            return true;
-        }
+        if (verdict == CHUNK_INTACT)
+            return accept(scanner, offset, &header, header.size, chunk);
         if (verdict == CHUNK_UNSEALED || (verdict == CHUNK_CUT && !last_offset)) {
             last = header;
             last_offset = offset;
@@ -156,10 +169,16 @@ bool jr_scanner_next(JrScanner *scanner, JrChunk *chunk)
     } while (find_magic(scanner, &offset));
     scanner->ended = true;
     if (last_offset)
-        accept_last(scanner, last_offset, &last, chunk);
-    else
-        check_tail(scanner);
-    return last_offset && !scanner->io_error;
+        return accept_last(scanner, last_offset, &last, chunk);
+    check_tail(scanner);
+    return false;
+}
+
+JrReadStatus jr_scanner_status(const JrScanner *scanner)
+{
+    if (scanner->io_error)
+        return JR_READ_IO_ERROR;
+    return scanner->needs ? JR_READ_CHUNK_TOO_NEW : JR_READ_OK;
 }
 
 void jr_scanner_skip_to_facts(JrScanner *scanner)
@@ -169,7 +188,8 @@ void jr_scanner_skip_to_facts(JrScanner *scanner)
         header.sequence != scanner->sequence)
         return;
     /* A header's size is believed when it leads to the chunk with the next number. */
-    while ((header.flags & (JR_CHUNK_SEALED | JR_CHUNK_HAS_FACTS)) == JR_CHUNK_SEALED) {
+    while ((header.flags & (JR_CHUNK_SEALED | JR_CHUNK_HAS_FACTS)) == JR_CHUNK_SEALED &&
+           !is_too_new(&header)) {
         uint64_t next = scanner->offset + HEADER_SIZE + header.size;
         if (!fetch_header(scanner, next, &header) || header.sequence != scanner->sequence + 1)
             return;

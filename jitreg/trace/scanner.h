@@ -19,7 +19,7 @@ typedef struct {
 } JrDamage;
 
 typedef struct {
-    JrCursor operations; /* valid until the scanner's next call */
+    JrCursor operations; /* valid until the scanner's next call; empty in a chunk of another kind */
     uint64_t offset;     /* of the operations in the file */
     uint64_t time;
     bool has_facts;
@@ -36,14 +36,18 @@ typedef struct {
     JrDamage damage;
     bool ended;
     bool io_error;
+    uint8_t needs; /* if not 0, the later version that the chunk at `offset` needs */
     uint8_t buffer[JR_CHUNK_MAX];
     uint8_t window[4096];
 } JrScanner;
 
 void jr_scanner_start(JrScanner *scanner, JrByteSource source, uint64_t first_chunk);
 
-/* False at the end of the file and after an I/O error. */
+/* False at the end of the file, after an I/O error, and at a chunk that needs a later version. */
 bool jr_scanner_next(JrScanner *scanner, JrChunk *chunk);
+
+/* JR_READ_OK unless one of the last two has happened. */
+JrReadStatus jr_scanner_status(const JrScanner *scanner);
 
 /* Steps over chunks that hold no facts, reading only their headers. Damage in them goes unseen. */
 void jr_scanner_skip_to_facts(JrScanner *scanner);

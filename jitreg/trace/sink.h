@@ -68,6 +68,7 @@ typedef enum {
     JR_EVENT_SAMPLE,  /* number: resident KiB; the stack comes later, among the sums */
     JR_EVENT_SUSPEND, /* the thread leaves this track for another */
     JR_EVENT_RESUME,  /* `since`; each suspension gets one, if only because the track ends */
+    JR_EVENT_CHARGE, /* to the top frame; reason: the counter; text: its name; number: the amount */
 } JrEventKind;
 
 typedef struct {

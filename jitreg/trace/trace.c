@@ -82,6 +82,9 @@ static void read_fact(JrTrace *trace, uint64_t kind, JrCursor *fields)
     case JR_RECORD_ARRIVAL:
         put(trace, &trace->arrivals, key, jr_decode_number(fields));
         break;
+    case JR_RECORD_COUNTER:
+        put(trace, &trace->counters, key, read_text(trace, fields));
+        break;
     case JR_RECORD_CONTEXT:
         read_context(trace, key, fields);
         break;
@@ -165,9 +168,7 @@ JrReadStatus jr_trace_open(JrTrace *trace, JrByteSource source, JrFunctions *fun
         return JR_READ_NO_MEMORY;
     read_facts(trace);
     merge_functions(trace);
-    if (trace->scanner->io_error)
-        return JR_READ_IO_ERROR;
-    return functions->failed ? JR_READ_NO_MEMORY : JR_READ_OK;
+    return functions->failed ? JR_READ_NO_MEMORY : jr_scanner_status(trace->scanner);
 }
 
 uint32_t jr_trace_function(JrTrace *trace, uint64_t id)
@@ -196,7 +197,7 @@ void jr_trace_close(JrTrace *trace)
 {
     const JrAllocator *allocator = trace->functions->allocator;
     JrMap *maps[] = {&trace->info,     &trace->paths, &trace->thread_names, &trace->thread_ids,
-                     &trace->contexts, &trace->by_id, &trace->arrivals};
+                     &trace->contexts, &trace->by_id, &trace->arrivals,     &trace->counters};
     for (size_t i = 0; i < JR_COUNT(maps); i++)
         jr_map_free(maps[i], allocator);
     jr_free(allocator, trace->definitions);

@@ -30,6 +30,7 @@ typedef struct {
     JrMap thread_ids;   /* to the kernel's */
     JrMap contexts;     /* to parent << 32 | function id, plus one */
     JrMap arrivals;     /* a function id to JR_ARRIVAL_* */
+    JrMap counters;     /* to a text id */
 
     JrMap by_id; /* a function id to its definition's index plus one; in the end, to its function */
     JrDefinition *definitions;

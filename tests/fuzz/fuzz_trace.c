@@ -75,7 +75,8 @@ static void check_event(void *context, const JrEvent *event)
         assert(stack->paused != begins && event->since <= event->time);
         stack->paused = begins;
     }
-    if (event->kind == JR_EVENT_MARK || event->kind == JR_EVENT_CODE)
+    if (event->kind == JR_EVENT_MARK || event->kind == JR_EVENT_CODE ||
+        event->kind == JR_EVENT_CHARGE)
         check_text(event->text);
 }
 
@@ -83,6 +84,7 @@ static void check_event(void *context, const JrEvent *event)
 static uint64_t play(JrTrace *trace, JrPlayOptions options, JrPlayed *played)
 {
     Checker checker = {.functions = trace->functions};
+    options.tells_charges = true;
     jr_play(trace, options, (JrSink){check_enter, check_exit, check_event, &checker}, played);
     for (size_t i = 0; i < checker.capacity; i++)
         assert(!checker.stacks[i].depth && !checker.stacks[i].paused);

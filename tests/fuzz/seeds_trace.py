@@ -5,6 +5,7 @@ import struct
 
 TRACE, PROFILE, SAMPLE = 0, 2, 3
 SEALED_WITH_FACTS = 3
+VERSION = 2
 
 
 def fields(*values):
@@ -17,12 +18,16 @@ def record(kind, *values):
     return fields(0x10, kind, fields(*values))
 
 
-def file(mode, *chunks):
-    """Each chunk is (its number, its operations)."""
-    header = struct.pack("<8sHHBBHQII", b"\x89JITREG\n", 1, 32, mode, 1, 62, 0, 42, 0)
-    return header + b"".join(
-        struct.pack("<4sIIHHQ", b"CHNK", 0, number, len(body), SEALED_WITH_FACTS, 1000 * number)
-        + body for number, body in chunks)
+def chunk(number, body, kind=0, needs=0):
+    flags = SEALED_WITH_FACTS | kind << 4
+    return struct.pack("<4sIIHBBQ", b"CHNK", 0, number, len(body), flags, needs,
+                       1000 * number) + body
+
+
+def file(mode, *chunks, version=VERSION):
+    """Each chunk is the arguments of `chunk`."""
+    header = struct.pack("<8sHHBBHQII", b"\x89JITREG\n", version, 32, mode, 1, 62, 0, 42, 0)
+    return header + b"".join(chunk(*arguments) for arguments in chunks)
 
 
 def seeds():
@@ -35,7 +40,13 @@ def seeds():
     events = (record(33, b"mark") + record(34, 0, 32, 8, 0, b"g") + record(37, 3) + record(36)
               + record(35))
     start, end = fields(0x70, 0, 1, 1), record(5, 0, 0)
-    yield file(TRACE, (0, facts + start + calls + spelt_out + threads + events + end))
+    yield file(TRACE, (0, facts + start + calls + spelt_out + threads + events + end), version=1)
+    static = record(2, 3, 16, 48, 1, 1, 9, b"f") + record(7, 2, 3) + record(8, 1, b"misses")
+    handed_on = record(40) + fields(0x60, 3) + record(42, 1, 5) + record(41) + fields(0x40, 1)
+    unknown = record(31, 1, b"fact") + record(99, b"event")
+    yield file(TRACE, (0, facts + static + start + spelt_out + handed_on + unknown, 0, VERSION),
+               (1, b"\x90 no operations", 1), (2, start + calls + end))
+    yield file(TRACE, (0, facts + start + calls), (1, start + unknown + end, 0, VERSION + 1))
     yield file(TRACE, (0, facts + start + spelt_out + record(5, 2, 0)),
                (2, start + record(32, 5, 2, 1, 2) + calls + b"\x03" * 9 + end))
     contexts = facts + record(6, 1, 0, 1) + record(6, 2, 1, 2)

@@ -40,12 +40,12 @@ static void headers_are_judged(void **state)
     for (size_t cut = 1; cut < size; cut++)
         assert_int_equal(read_bytes(writer->bytes, cut)->status, JR_READ_HEADER_CUT);
     for (size_t at = 0; at < size; at++) {
-        writer->bytes[at] ^= 2;
+        writer->bytes[at] ^= 4;
         assert_int_equal(read_bytes(writer->bytes, size)->status,
                          at < offsetof(JrFileHeader, version)       ? JR_READ_NOT_A_TRACE
                          : at < offsetof(JrFileHeader, header_size) ? JR_READ_TOO_NEW
                                                                     : JR_READ_HEADER_DAMAGED);
-        writer->bytes[at] ^= 2;
+        writer->bytes[at] ^= 4;
     }
     free(writer);
     writer = writer_new((JrMode)(JR_MODE_BBV + 1)); /* NOLINT(*EnumCastOutOfRange) */

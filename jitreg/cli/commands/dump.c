@@ -61,8 +61,11 @@ static void print_code(const JrEvent *event)
 static void dump_event(void *context, const JrEvent *event)
 {
     static const char *const changes[] = {"code-add", "code-retire", "code-move"};
-    static const char *const kinds[] = {"mark",  "wait", "wake", "fibre", NULL,
-                                        "start", "stop", "gap",  "sample"};
+    static const char *const kinds[] = {
+        [JR_EVENT_MARK] = "mark",   [JR_EVENT_WAIT] = "wait",     [JR_EVENT_WAKE] = "wake",
+        [JR_EVENT_FIBRE] = "fibre", [JR_EVENT_START] = "start",   [JR_EVENT_STOP] = "stop",
+        [JR_EVENT_GAP] = "gap",     [JR_EVENT_SAMPLE] = "sample", [JR_EVENT_CHARGE] = "charge",
+    };
     Dump *dump = context;
     JrEventKind kind = event->kind;
     if (kind == JR_EVENT_SUSPEND || kind == JR_EVENT_RESUME) /* `fibre` says as much */
@@ -78,6 +81,8 @@ static void dump_event(void *context, const JrEvent *event)
         printf("%" PRIu32, event->track->fibre);
     else if (kind == JR_EVENT_CODE)
         print_code(event);
+    else if (kind == JR_EVENT_CHARGE)
+        printf("%" PRIu64 " %s", event->number, event->text);
     else
         putchar('-');
     putchar('\n');
@@ -109,7 +114,7 @@ const JrCommand jr_dump_command = {
     .details = "The columns are TIME TID KIND DEPTH NAME, separated by tabs. TIME is in\n"
                "nanoseconds or instructions. Every enter has an exit at the same DEPTH. The\n"
                "other kinds are mark, wait, wake, fibre, code-add, code-move, code-retire,\n"
-               "start, stop, gap and process.\n\n"
+               "start, stop, gap, charge and process.\n\n"
                "Examples:\n"
                "  jitreg dump | awk -F'\\t' '$3 == \"mark\"'\n"
                "  jitreg dump --tid=2 -r 10ms~11ms\n",

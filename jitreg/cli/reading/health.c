@@ -29,6 +29,10 @@ void jr_health_require(const char *name, const JrTrace *trace, JrReadStatus stat
                 "formats up to %u, so upgrade it",
                 name, trace->header.version, trace->header.mode, trace->header.clock,
                 JR_TRACE_VERSION);
+    case JR_READ_CHUNK_TOO_NEW:
+        jr_fail("%s comes from a newer jitreg (its chunk at offset %" PRIu64 " needs format %u); "
+                "this one reads formats up to %u, so upgrade it",
+                name, trace->scanner->offset, trace->scanner->needs, JR_TRACE_VERSION);
     case JR_READ_TOO_BIG:
         jr_fail("%s has more threads, stacks, frames or contexts than a trace can, before offset "
                 "%" PRIu64,

@@ -115,6 +115,7 @@ static void read_one(JrReading *reading, JrInput input, const Job *job)
     describe(reading, job);
 
     JrPlayOptions play = {.to = JR_TIME_MAX, .split_lines = consumer->split_lines};
+    play.tells_charges = consumer->needs == JR_NEEDS_EVENTS;
     play.from = jr_time_on_clock(options->filter.from, reading->clock);
     if (options->filter.to.option)
         play.to = jr_time_on_clock(options->filter.to, reading->clock);

@@ -90,7 +90,7 @@ def test_a_damaged_trace_gives_all_but_one_chunk():
     (lambda data: b"version: 1\ncreator: callgrind\n", "is not a jitreg trace"),
     (lambda data: gzip.compress(b"\0" * 1000000), "is not a jitreg trace"),
     (lambda data: data[:20], "cut off at offset 20, inside its header"),
-    (lambda data: data[:8] + b"\x02" + data[9:], "comes from a newer jitreg (format 2"),
+    (lambda data: data[:8] + b"\x03" + data[9:], "comes from a newer jitreg (format 3"),
     (lambda data: data[:13] + b"\x02" + data[14:], "damaged at offset 0"),
 ], ids=["empty", "text", "gzip", "header-cut", "too-new", "header-damaged"])
 def test_files_that_cannot_be_read(change, message):
