@@ -14,13 +14,8 @@
 /* On Valgrind's heap. It ends the run rather than fail. */
 extern const JrAllocator jr_core_allocator;
 
-typedef enum {
-    JitSourceRequests,
-    JitSourcePerfMap,
-    JitSourceJitdump,
-    JitSourceGdb,
-    JitSourceCount
-} JitSource;
+/* The number of the channel that a name came by, below VG_(jit_source_count). */
+typedef UInt JitSource;
 
 /* Ranges exclude their end. */
 typedef struct {
@@ -62,10 +57,22 @@ typedef struct {
     Bool is_gone;
 } JitChange;
 
-/* Sets the one listener. It is called where translations may be discarded, and the core
+/* Adds a listener. It is called where translations may be discarded, and the core
  * discards those of the range. Whatever an addition or move displaces, the old place of a moved
  * entry included, is reported first as JitRetired; what an unmapping displaces, afterwards. */
 void VG_(jit_listen)(void (*listener)(const JitChange *change));
+
+/* Whether code at `a` is in memory that the guest can have written, and in no ELF object's text. */
+Bool VG_(jit_is_generated)(Addr a);
+
+/* The name of the file mapped at `a`, valid while it is mapped; or NULL. */
+const HChar *VG_(jit_mapped_file)(Addr a);
+
+/* Discards the translations of [start, end); cheap when there are none. Not while one runs. */
+void VG_(jit_discard)(Addr start, Addr end);
+
+/* False if any of the guest's `size` bytes at `from` cannot be read. It never faults. */
+Bool VG_(jit_read_guest)(void *to, Addr from, SizeT size);
 
 /* Copies the guest's string at `a`, cut and escaped as names are. The copy is valid until the next
  * call. Gives NULL on failure, with `*cause` set to "NULL", "empty" or "unreadable". */
@@ -83,7 +90,16 @@ void VG_(jit_default_to_careful)(void);
  * in a count of its instructions. */
 void VG_(jit_make_atomics_repeatable)(void);
 
-/* The source's name in --jit-sources, and how many entries it has added so far. */
+/* Tells the core that this tool handles the 'JR' requests, which are otherwise answered with 0. */
+void VG_(jit_needs_tracing_requests)(void);
+
+/* Tells the core that this tool knows the callers by itself, so --jit=yes need not track calls.
+ * Call it before the options are read. */
+void VG_(jit_has_shadow_stack)(void);
+
+/* How many sources there are once the guest has started, a source's name in --jit-sources, and how
+ * many entries it has added so far. */
+UInt VG_(jit_source_count)(void);
 const HChar *VG_(jit_source_name)(JitSource source);
 ULong VG_(jit_source_entries)(JitSource source);
 

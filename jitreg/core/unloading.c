@@ -7,7 +7,8 @@
 #include "pub_core_libcfile.h"
 #include "pub_core_libcproc.h"
 
-#include "jitreg/core/glue.h"
+#include "jitreg/core/names/channel.h"
+#include "jitreg/core/pub_core_jit.h"
 
 typedef struct {
     Addr text;
@@ -39,7 +40,7 @@ static void unloading_search(ExeContext *ec, void *opaque)
 
 Bool VG_(jit_keeps_DebugInfo)(const DebugInfo *di, DiEpoch loaded)
 {
-    if (!jr_core_enabled() || !unloading_is_generated(VG_(DebugInfo_get_filename)(di)))
+    if (!jr_channels_are_on() || !unloading_is_generated(VG_(DebugInfo_get_filename)(di)))
         return False;
     Unloading object = {VG_(DebugInfo_get_text_avma)(di), VG_(DebugInfo_get_text_size)(di), loaded,
                         false};

@@ -38,6 +38,8 @@ static void before_options(void)
     VG_(details_bug_reports_to)("the jitreg project");
     VG_(details_avg_translation_sizeB)(200);
     VG_(jit_default_to_careful)();
+    VG_(jit_needs_tracing_requests)();
+    VG_(jit_has_shadow_stack)();
     VG_(basic_tool_funcs)(after_options, instrument_block, process_finish);
     VG_(needs_command_line_options)(options_parse, options_print_usage, options_print_debug_usage);
     shortcuts_start();

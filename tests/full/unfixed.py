@@ -33,9 +33,9 @@ ROUNDS = [[
      [REUSE + "freed_at_and_allocated_at", REUSE + "origins", TOOLS + "dhat",
       REUSE + "errors_are_one_for_each_name", TOOLS + "the_earlier_side_of_a_race[drd]",
       REUSE + "leaks_from_one_address_are_told_apart_by_name"]),
-    ("jitreg/core/translations.c", "VG_(discard_translations)", "(void)",
+    ("jitreg/core/host/translations.c", "VG_(discard_translations)", "(void)",
      [TOOLS + "cachegrind", TOOLS + "callgrind"]),
-    ("jitreg/core/state.c", "state_listener = listener;", "", [TOOLS + "the_tracer"]),
+    ("jitreg/core/start.c", "jr_changes_start();", "", [TOOLS + "the_tracer"]),
 ]]
 
 

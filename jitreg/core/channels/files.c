@@ -83,15 +83,10 @@ static void files_in_child(ThreadId tid)
     }
     files_add_map();
     jr_writers_forked();
-    jr_core_forget_unnamed();
 }
 
-void VG_(jit_start)(void)
+void jr_core_start_files(void)
 {
-    if (!jr_core_enabled()) {
-        files = NULL;
-        return;
-    }
     files_add_map();
     VG_(atfork)(files_before_fork, NULL, files_in_child);
     for (JrFollower *file = files; file; file = file->next) {
@@ -100,7 +95,7 @@ void VG_(jit_start)(void)
     }
 }
 
-void VG_(jit_poll)(void)
+void jr_core_poll_files(void)
 {
     for (JrFollower *file = files; file; file = file->next)
         jr_follow_poll(file);
@@ -108,7 +103,6 @@ void VG_(jit_poll)(void)
 
 void jr_core_finish_files(void)
 {
-    VG_(jit_poll)();
     for (JrFollower *file = files; file; file = file->next)
         jr_intake_finish(&file->stream);
     jr_writers_finish();

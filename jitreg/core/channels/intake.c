@@ -8,27 +8,6 @@
 
 #include "pub_core_libcproc.h"
 
-void jr_tally_symbol(JrTally *tally, const JrSymbol *symbol, JrRegistration how)
-{
-    how.name = symbol->name;
-    how.name_size = symbol->name_size;
-    how.start = symbol->start;
-    how.end = symbol->end;
-    JrRegistryStatus status = jr_core_add(&how);
-    if (status == JR_REGISTRY_OK)
-        tally->names++;
-    else
-        jr_tally_reject(tally, 0, jr_registry_cause(status));
-}
-
-void jr_tally_reject(JrTally *tally, uint64_t position, const HChar *cause)
-{
-    if (tally->rejected++ > 0)
-        return;
-    tally->first_position = position;
-    tally->first_cause = cause;
-}
-
 static void intake_add(JrFollower *file, const JrSymbol *symbol)
 {
     /* Any writer may buffer, so any name may come after its code has run. */

@@ -8,6 +8,7 @@
 #include "pub_core_options.h"
 
 #include "jitreg/base/bytes.h"
+#include "jitreg/core/host/needs.h"
 #include "jitreg/core/unwind/tables.h"
 
 enum {
@@ -111,7 +112,7 @@ Bool VG_(jit_handle_request)(const UWord *arg, UWord *result)
     *result = 0;
     /* Some tools warn about any request that is not their own. */
     if (VG_IS_TOOL_USERREQ('J', 'R', arg[0]))
-        return !VG_STREQ(VG_(clo_toolname), "jitreg");
+        return !jr_tool_needs().takes_tracing_requests;
 
     for (SizeT i = 0; i < JR_COUNT(request_handlers); i++) {
         if (request_handlers[i].number == arg[0]) {

@@ -8,7 +8,7 @@
 #include "pub_core_vki.h"
 #include "pub_core_vkiscnums.h"
 
-#include "jitreg/core/makers.h"
+#include "jitreg/core/host/makers.h"
 
 static void syscall_opened(Int fd, UWord flags)
 {

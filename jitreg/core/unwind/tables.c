@@ -51,23 +51,6 @@ JrTables jr_core_tables(const HChar *source)
     };
 }
 
-Bool VG_(jit_get_position)(DiEpoch ep, Addr kept, Addr a, const HChar **filename,
-                           const HChar **dirname, UInt *lineno)
-{
-    uint64_t offset = 0;
-    const JitEntry *entry = jr_registry_resolve(jr_core_registry(), ep.n, kept, &offset);
-    JrPosition position;
-    if (!entry || !jr_lines_find(jr_core_lines(), entry, offset + (a - kept), &position))
-        return False;
-    if (filename)
-        *filename = position.file;
-    if (dirname)
-        *dirname = position.directory;
-    if (lineno)
-        *lineno = position.line;
-    return True;
-}
-
 /* Memcheck unwinds at each malloc, mostly through the same addresses. Misses count as much as hits:
  * the unwinder asks about each word that it guesses to be a caller. */
 static const JrUnwindRule *tables_find_rule(Addr a)

@@ -72,7 +72,7 @@ static void note_words(const HChar *key, const HChar *first, const XArray *words
 static void note_sources(void)
 {
     XArray *text = new_text();
-    for (JitSource source = 0; source < JitSourceCount; source++) {
+    for (JitSource source = 0; source < VG_(jit_source_count)(); source++) {
         ULong entries = VG_(jit_source_entries)(source);
         const HChar *comma = VG_(sizeXA)(text) ? ", " : "";
         if (entries)

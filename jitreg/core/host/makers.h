@@ -2,9 +2,12 @@
 /* Who made a piece of generated code, and so what could give it names.
  *
  * The maker is taken to be the ELF object that asked for the memory to be executable. Which objects
- * are merely loaded says little: an interpreter may have its JIT off and use PCRE's. */
-#ifndef JITREG_CORE_MAKERS_H
-#define JITREG_CORE_MAKERS_H
+ * are merely loaded says little: an interpreter may have its JIT off and use PCRE's.
+ *
+ * A call searches the mappings and the list of objects. None fails: an unknown maker gets general
+ * advice. */
+#ifndef JITREG_CORE_HOST_MAKERS_H
+#define JITREG_CORE_HOST_MAKERS_H
 
 #include <stdbool.h>
 

@@ -1,9 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Discarding the translations of a range whose name changed, at the least cost. */
-#include "jitreg/core/glue.h"
+#include "jitreg/core/host/translations.h"
 
 #include "pub_core_aspacemgr.h"
 #include "pub_core_transtab.h"
+
+#include "jitreg/core/pub_tool_jit.h"
 
 /* m_transtab.c indexes translations by aligned runs of this size. A range within one run is
  * discarded some 500 times faster than one that crosses into the next, which scans everything. */
@@ -34,4 +36,9 @@ void jr_core_discard(Addr start, Addr end)
             discard_one(start, stop);
         start = stop;
     }
+}
+
+void VG_(jit_discard)(Addr start, Addr end)
+{
+    jr_core_discard(start, end);
 }

@@ -1,49 +1,50 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Letting captured stacks keep the names of their time: ExeContexts meet registry/history.h. */
-#include "jitreg/core/glue.h"
+/* Where Valgrind's ExeContexts meet registry/history.h. */
+#include "jitreg/core/names/epochs.h"
 
 #include "pub_core_debuginfo.h"
 #include "pub_core_libcbase.h"
 
 #include "jitreg/base/bytes.h"
 #include "jitreg/base/strings.h"
+#include "jitreg/core/host/heap.h"
+#include "jitreg/core/host/mappings.h"
+#include "jitreg/core/names/events.h"
+#include "jitreg/core/names/lookup.h"
+#include "jitreg/core/names/names.h"
+#include "jitreg/core/pub_core_jit.h"
 
-/* Spans the text of the ELF objects unloaded since jr_core_settle_unloads last acted. */
+/* Spans the text of the ELF objects unloaded since epochs_settle_unloads last acted. */
 static Addr unloaded_start = ~(Addr)0;
 static Addr unloaded_end;
 
-static uint32_t stacks_end_epoch(void *context)
+static uint32_t epochs_end_epoch(void *context)
 {
     (void)context;
     return VG_(end_DiEpoch)().n;
 }
 
-static void stacks_freeze(void *context, void *stack, uint32_t epoch)
+static void epochs_freeze(void *context, void *stack, uint32_t epoch)
 {
     (void)context;
     VG_(freeze_ExeContext)(stack, (DiEpoch){epoch});
 }
 
-JrEpochs jr_core_epochs(void)
-{
-    return (JrEpochs){.end_epoch = stacks_end_epoch, .freeze = stacks_freeze};
-}
-
 /* ELF text is left out unless it is registered, so a program with no JIT has next to no watches. */
-static bool stacks_may_be_generated(Addr ip)
+static bool epochs_may_be_generated(Addr ip)
 {
-    return ip != 0 && (jr_registry_piece(jr_core_registry(), ip) ||
+    return ip != 0 && (jr_registry_piece(jr_names_registry(), ip) ||
                        !VG_(find_DebugInfo)(VG_(current_DiEpoch)(), ip));
 }
 
-static void stacks_watch(const Addr *ips, UInt n_ips, ExeContext *ec)
+static void epochs_watch(const Addr *ips, UInt n_ips, ExeContext *ec)
 {
     static JrStrings objects;
-    if (!jr_core_enabled())
+    if (!jr_channels_are_on())
         return;
-    JrRegistry *registry = jr_core_registry();
+    JrRegistry *registry = jr_names_registry();
     for (UInt i = 0; i < n_ips; i++) {
-        if (!stacks_may_be_generated(ips[i]))
+        if (!epochs_may_be_generated(ips[i]))
             continue;
         JrWatch *watch = jr_history_watch(&registry->history, ips[i], ec);
         watch->was_anonymous_code = VG_(jit_was_anonymous_code)(VG_(current_DiEpoch)(), ips[i]);
@@ -57,12 +58,21 @@ static void stacks_watch(const Addr *ips, UInt n_ips, ExeContext *ec)
 
 void VG_(jit_notify_new_ExeContext)(ExeContext *ec)
 {
-    stacks_watch(VG_(get_ExeContext_StackTrace)(ec), VG_(get_ExeContext_n_ips)(ec), ec);
+    epochs_watch(VG_(get_ExeContext_StackTrace)(ec), VG_(get_ExeContext_n_ips)(ec), ec);
 }
 
 void VG_(jit_keep_names)(const Addr *ips, UInt n_ips)
 {
-    stacks_watch(ips, n_ips, NULL);
+    epochs_watch(ips, n_ips, NULL);
+}
+
+UWord VG_(jit_await_name)(Addr a)
+{
+    DiEpoch today = VG_(current_DiEpoch)();
+    if (!jr_channels_are_on() || jr_lookup_has_own_name(today, a) || VG_(find_DebugInfo)(today, a))
+        return 0;
+    VG_(jit_keep_names)(&a, 1);
+    return (UWord)jr_history_find(&jr_names_registry()->history, today.n, a);
 }
 
 ExeContext *VG_(jit_ExeContext_in_epoch)(ExeContext *ec, DiEpoch ep)
@@ -79,7 +89,7 @@ ExeContext *VG_(jit_ExeContext_in_epoch)(ExeContext *ec, DiEpoch ep)
     return ec;
 }
 
-static bool stacks_look_alike(ExeContext *a, ExeContext *b)
+static bool epochs_look_alike(ExeContext *a, ExeContext *b)
 {
     const Addr *ips = VG_(get_ExeContext_StackTrace)(a);
     Int n_ips = VG_(get_ExeContext_n_ips)(a);
@@ -92,7 +102,7 @@ static bool stacks_look_alike(ExeContext *a, ExeContext *b)
 ExeContext *VG_(jit_common_ExeContext)(ExeContext *ec)
 {
     static JrMap by_hash;
-    const JrHistory *history = &jr_core_registry()->history;
+    const JrHistory *history = &jr_names_registry()->history;
     if (history->all.count == history->open.count)
         return ec; /* no stack was ever frozen */
 
@@ -107,7 +117,7 @@ ExeContext *VG_(jit_common_ExeContext)(ExeContext *ec)
     if (!has_names)
         return ec;
     ExeContext *common = (ExeContext *)(Addr)jr_map_get(&by_hash, hash);
-    if (common && stacks_look_alike(common, ec))
+    if (common && epochs_look_alike(common, ec))
         return common;
     jr_map_put(&by_hash, &jr_core_allocator, hash, (Addr)ec);
     return ec;
@@ -122,7 +132,8 @@ Bool VG_(jit_same_names)(DiEpoch ep1, DiEpoch ep2, const Addr *ips, UInt n_ips)
     return True;
 }
 
-void jr_core_note_unloads(Addr start, Addr end)
+/* Stacks captured in an ELF object must not take the names of code generated in its place. */
+static void epochs_note_unloads(Addr start, Addr end)
 {
     for (const DebugInfo *di = VG_(next_DebugInfo)(NULL); di; di = VG_(next_DebugInfo)(di)) {
         Addr text = VG_(DebugInfo_get_text_avma)(di);
@@ -135,10 +146,10 @@ void jr_core_note_unloads(Addr start, Addr end)
 }
 
 /* An address outside ELF text that no watch covers was inside some when it was captured. */
-static void stacks_find_orphans(ExeContext *ec, void *opaque)
+static void epochs_find_orphans(ExeContext *ec, void *opaque)
 {
     JrMap *orphans = opaque;
-    JrHistory *history = &jr_core_registry()->history;
+    JrHistory *history = &jr_names_registry()->history;
     const Addr *ips = VG_(get_ExeContext_StackTrace)(ec);
     for (Int i = 0; i < VG_(get_ExeContext_n_ips)(ec); i++) {
         Addr ip = ips[i];
@@ -154,18 +165,32 @@ static void stacks_find_orphans(ExeContext *ec, void *opaque)
 }
 
 /* This scans every context, so it waits until generated code really takes an object's place. */
-void jr_core_settle_unloads(Addr start, Addr end)
+static void epochs_settle_unloads(Addr start, Addr end)
 {
     if (end <= unloaded_start || unloaded_end <= start)
         return;
     JrMap orphans = {0};
-    VG_(visit_ExeContexts)(stacks_find_orphans, &orphans);
+    VG_(visit_ExeContexts)(epochs_find_orphans, &orphans);
     for (SizeT i = 0; i < orphans.capacity; i++) {
         const JrMapSlot *slot = &orphans.slots[i];
         if (slot->value)
-            jr_history_close(&jr_core_registry()->history, slot->key, slot->key + 1, NULL);
+            jr_history_close(&jr_names_registry()->history, slot->key, slot->key + 1, NULL);
     }
     jr_map_free(&orphans, &jr_core_allocator);
     unloaded_start = ~(Addr)0;
     unloaded_end = 0;
+}
+
+static void epochs_listen(const JrEvent *event)
+{
+    if (event->kind == JR_EVENT_CODE_GONE)
+        epochs_note_unloads(event->start, event->end);
+    else if (event->kind == JR_EVENT_NAMING)
+        epochs_settle_unloads(event->start, event->end);
+}
+
+void jr_epochs_start(void)
+{
+    jr_names_use_epochs((JrEpochs){.end_epoch = epochs_end_epoch, .freeze = epochs_freeze});
+    jr_events_listen(epochs_listen);
 }

@@ -1,7 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Demangling names that nobody vouches for. VG_(demangle) will not do: it has no bound, and a few
- * hundred bytes of nested back-references expand to terabytes. */
-#include "jitreg/core/glue.h"
+/* VG_(demangle) will not do: it has no bound, and a few hundred bytes of nested back-references
+ * expand to terabytes. */
+#include "jitreg/core/host/demangle.h"
+
+#include <stdbool.h>
+#include <stddef.h>
 
 #include "pub_core_libcbase.h"
 #include "pub_core_libcsetjmp.h"
@@ -9,6 +12,8 @@
 
 #include "m_demangle/ansidecl.h"
 #include "m_demangle/demangle.h"
+
+#include "jitreg/base/text.h"
 
 enum {
     DEMANGLED_CXX_MAX = 4 * JR_NAME_MAX,

@@ -1,8 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Ways for a tool to steer the running of guest code. */
-#include "jitreg/core/pub_core_jit.h"
+/* Keeping the tool's wishes until the scheduler or the translator asks. */
+#include "jitreg/core/adapters/dispatch.h"
 
 #include "pub_core_vki.h"
+
+#include "pub_core_options.h"
 
 static ULong run_limit = ~0ULL;
 static const void **indirect_exit;
@@ -36,4 +38,11 @@ void VG_(jit_mend_bus_errors)(Bool (*mend)(Addr a))
 Bool VG_(jit_mend_fault)(Int signal, Addr a)
 {
     return signal == VKI_SIGBUS && bus_error_mender && bus_error_mender(a);
+}
+
+void VG_(jit_make_atomics_repeatable)(void)
+{
+#if defined(VGA_arm64)
+    VG_(clo_sim_hints) |= SimHint2S(SimHint_fallback_llsc);
+#endif
 }

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Reading the guest's memory through pointers that may be wrong in any way. */
-#include "jitreg/core/glue.h"
+/* Copying from the guest under a catcher of faults. */
+#include "jitreg/core/host/guest.h"
 
 #include "pub_core_vki.h"
 
@@ -10,6 +10,9 @@
 #include "pub_core_libcsignal.h"
 #include "pub_core_scheduler.h"
 #include "pub_tool_signals.h"
+
+#include "jitreg/base/text.h"
+#include "jitreg/core/pub_tool_jit.h"
 
 static VG_MINIMAL_JMP_BUF(guest_fault_exit);
 
@@ -92,4 +95,9 @@ const HChar *VG_(jit_read_string)(Addr a, const HChar **cause)
         return NULL;
     jr_text_escape(escaped, raw, jr_text_cut(raw, size, JR_NAME_MAX));
     return escaped;
+}
+
+Bool VG_(jit_read_guest)(void *to, Addr from, SizeT size)
+{
+    return jr_core_read_guest(to, from, size);
 }

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* From an address to a registered name and its object. Nothing here changes the registry. */
-#include "jitreg/core/glue.h"
+/* Answering Valgrind's and the tools' questions about an address. */
+#include "jitreg/core/names/lookup.h"
 
 #include "pub_core_vki.h"
 
@@ -9,11 +9,60 @@
 #include "pub_core_libcbase.h"
 
 #include "jitreg/base/bytes.h"
+#include "jitreg/core/host/demangle.h"
+#include "jitreg/core/host/mappings.h"
+#include "jitreg/core/names/names.h"
+#include "jitreg/core/pub_core_jit.h"
+
+static JrLineFinder *lookup_find_line;
+static bool lookup_is_over_elf;
+
+void jr_lookup_prefer_to_elf(bool yes)
+{
+    lookup_is_over_elf = yes;
+}
+
+Bool VG_(jit_is_over_elf)(void)
+{
+    return lookup_is_over_elf;
+}
+
+void jr_lookup_use_lines(JrLineFinder *find)
+{
+    lookup_find_line = find;
+}
+
+const JitEntry *jr_lookup_entry(DiEpoch ep, Addr a)
+{
+    uint64_t offset = 0;
+    return jr_registry_resolve(jr_names_registry(), ep.n, a, &offset);
+}
+
+bool jr_lookup_has_own_name(DiEpoch ep, Addr a)
+{
+    const JitEntry *entry = jr_lookup_entry(ep, a);
+    return entry && !jr_history_is_buffer(entry);
+}
+
+Bool VG_(jit_is_in_buffer)(Addr a)
+{
+    const JrSlot *piece = jr_registry_piece(jr_names_registry(), a);
+    return piece && jr_history_is_buffer(piece->item);
+}
+
+Bool VG_(jit_get_position)(DiEpoch ep, Addr kept, Addr a, const HChar **filename,
+                           const HChar **dirname, UInt *lineno)
+{
+    uint64_t offset = 0;
+    const JitEntry *entry = jr_registry_resolve(jr_names_registry(), ep.n, kept, &offset);
+    return entry && lookup_find_line &&
+           lookup_find_line(entry, offset + (a - kept), filename, dirname, lineno);
+}
 
 const HChar *VG_(jit_raw_name)(DiEpoch ep, Addr a, PtrdiffT *offset)
 {
     uint64_t distance = 0;
-    const JitEntry *entry = jr_registry_resolve(jr_core_registry(), ep.n, a, &distance);
+    const JitEntry *entry = jr_registry_resolve(jr_names_registry(), ep.n, a, &distance);
     if (offset)
         *offset = (PtrdiffT)distance;
     return entry ? entry->name : NULL;
@@ -35,7 +84,7 @@ UWord VG_(jit_identity)(DiEpoch ep, Addr a)
 
 /* A line of a suppression file loses its trailing spaces, so the name that it is matched against
  * must too. */
-static const HChar *symbol_for_suppression(const HChar *raw)
+static const HChar *lookup_for_suppression(const HChar *raw)
 {
     static HChar trimmed[JR_ESCAPED_MAX];
     SizeT length = VG_(strlen)(raw);
@@ -52,19 +101,13 @@ const HChar *VG_(jit_present_name)(const HChar *raw, Bool do_cxx_demangling, Boo
 {
     /* Only suppressions ask for Z-demangling alone. It is never done: it asserts on some names. */
     if (!do_cxx_demangling)
-        return do_z_demangling ? symbol_for_suppression(raw) : raw;
+        return do_z_demangling ? lookup_for_suppression(raw) : raw;
     return jr_core_demangle(raw);
-}
-
-const HChar *jr_core_mapped_file(Addr a)
-{
-    const NSegment *segment = VG_(am_find_nsegment)(a);
-    return segment ? VG_(am_get_filename)(segment) : NULL;
 }
 
 Bool VG_(jit_get_objname)(DiEpoch ep, Addr a, const HChar **objname)
 {
-    const JrWatch *watch = jr_history_find(&jr_core_registry()->history, ep.n, a);
+    const JrWatch *watch = jr_history_find(&jr_names_registry()->history, ep.n, a);
     bool named = VG_(jit_raw_name)(ep, a, NULL) != NULL;
     if (!watch && !named)
         return False;
@@ -79,17 +122,17 @@ Bool VG_(jit_get_objname)(DiEpoch ep, Addr a, const HChar **objname)
 
 Bool VG_(jit_was_anonymous_code)(DiEpoch ep, Addr a)
 {
-    const JrWatch *watch = jr_history_find(&jr_core_registry()->history, ep.n, a);
+    const JrWatch *watch = jr_history_find(&jr_names_registry()->history, ep.n, a);
     if (watch && (watch->closed || watch->was_anonymous_code))
         return watch->was_anonymous_code;
     const NSegment *segment = VG_(am_find_nsegment)(a);
-    return jr_core_enabled() && segment && (segment->hasX || segment->hasT) &&
+    return jr_channels_are_on() && segment && (segment->hasX || segment->hasT) &&
            (segment->kind == SkAnonC || segment->kind == SkShmC);
 }
 
 void VG_(jit_narrow_to_unregistered)(Addr a, Addr *start, Addr *end)
 {
-    const JrTable *live = &jr_core_registry()->live;
+    const JrTable *live = &jr_names_registry()->live;
     if (live->count == 0)
         return;
     JrPlace place = jr_table_seek_address(live, a);
@@ -102,7 +145,7 @@ void VG_(jit_narrow_to_unregistered)(Addr a, Addr *start, Addr *end)
 
 Bool VG_(jit_lookup)(Addr a, JitSymbol *out)
 {
-    const JrSlot *piece = jr_registry_piece(jr_core_registry(), a);
+    const JrSlot *piece = jr_registry_piece(jr_names_registry(), a);
     if (!piece)
         return False;
     const JitEntry *entry = piece->item;
@@ -115,7 +158,12 @@ Bool VG_(jit_lookup)(Addr a, JitSymbol *out)
         .end = entry->end,
         .piece_start = piece->start,
         .piece_end = piece->end,
-        .source = (JitSource)entry->source,
+        .source = entry->source,
     };
     return True;
+}
+
+ULong VG_(jit_source_entries)(JitSource source)
+{
+    return jr_names_registry()->added[source];
 }

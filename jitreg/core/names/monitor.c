@@ -1,10 +1,17 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Showing the registry to the user: the "v.info jit" monitor command and --stats=yes. */
-#include "jitreg/core/glue.h"
+/* Parsing the monitor command, and printing entries and counts. */
+#include "jitreg/core/names/monitor.h"
 
 #include "pub_core_gdbserver.h"
 #include "pub_core_libcbase.h"
 #include "pub_core_libcprint.h"
+
+#include "jitreg/core/host/demangle.h"
+#include "jitreg/core/host/heap.h"
+#include "jitreg/core/host/messages.h"
+#include "jitreg/core/names/channel.h"
+#include "jitreg/core/names/names.h"
+#include "jitreg/core/names/unnamed.h"
 
 static void monitor_print_piece(const JrSlot *piece, Addr at)
 {
@@ -60,24 +67,35 @@ Bool VG_(jit_monitor_command)(const HChar *command)
     if (!monitor_accept(&command, "v.info") || !monitor_accept(&command, "jit"))
         return False;
     if (*command)
-        monitor_look_up(jr_core_registry(), command);
+        monitor_look_up(jr_names_registry(), command);
     else
-        monitor_list(jr_core_registry());
+        monitor_list(jr_names_registry());
     return True;
+}
+
+static void monitor_print_input(const JrInput *input, void *context)
+{
+    (void)context;
+    if (input->is_file && !input->is_missing)
+        VG_(dmsg)("      jit: %'llu bytes parsed, %'llu rejected in %s\n", input->tally->bytes,
+                  input->tally->rejected, jr_messages_escape(input->title));
 }
 
 void VG_(jit_print_stats)(void)
 {
-    const JrRegistry *registry = jr_core_registry();
-    if (!jr_core_enabled())
+    const JrRegistry *registry = jr_names_registry();
+    if (!jr_channels_are_on())
         return;
     VG_(dmsg)("      jit: %'lu live entries in %'lu pieces, %'lu bytes\n",
-              (UWord)registry->entry_count, (UWord)registry->live.count, jr_core_bytes_in_use());
+              (UWord)registry->entry_count, (UWord)registry->live.count, jr_heap_bytes_in_use());
     VG_(dmsg)("      jit: %'lu addresses in stacks, %'lu past names of them\n",
               (UWord)registry->history.open.count,
               (UWord)(registry->history.all.count - registry->history.open.count));
-    jr_core_print_source_stats();
-    for (JitSource source = 0; source < JitSourceCount; source++)
+    jr_channels_inputs(monitor_print_input, NULL);
+    JrBlockCounts blocks = jr_unnamed_counts();
+    VG_(dmsg)("      jit: %'llu blocks of generated code, %'llu unnamed\n", blocks.all,
+              blocks.unnamed);
+    for (JitSource source = 0; source < VG_(jit_source_count)(); source++)
         VG_(dmsg)("      jit: %'llu entries added from %s\n", VG_(jit_source_entries)(source),
                   VG_(jit_source_name)(source));
 }

@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* The runtimes that are known by their objects, and which of them made what memory executable. */
-#include "jitreg/core/makers.h"
+#include "jitreg/core/host/makers.h"
 
 #include "pub_core_vki.h"
 
 #include "pub_core_aspacemgr.h"
+#include "pub_core_debuginfo.h"
 #include "pub_core_libcbase.h"
 #include "pub_core_libcfile.h"
 #include "pub_core_machine.h"
@@ -14,7 +15,8 @@
 
 #include "jitreg/base/bytes.h"
 #include "jitreg/base/glob.h"
-#include "jitreg/core/glue.h"
+#include "jitreg/core/host/guest.h"
+#include "jitreg/core/host/mappings.h"
 
 enum {
     MAKERS_STACK_WORDS = 16 /* more than libc's mmap and mprotect put above their return address */

@@ -1,0 +1,142 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The --jit options, which every tool has, and the wiring. Only this file knows all the parts. */
+#include "jitreg/core/pub_core_jit.h"
+
+#include "pub_core_libcbase.h"
+#include "pub_core_libcprint.h"
+#include "pub_core_options.h"
+
+#include "jitreg/core/adapters/changes.h"
+#include "jitreg/core/glue.h"
+#include "jitreg/core/host/care.h"
+#include "jitreg/core/host/needs.h"
+#include "jitreg/core/names/channel.h"
+#include "jitreg/core/names/closing.h"
+#include "jitreg/core/names/epochs.h"
+#include "jitreg/core/names/late_frames.h"
+#include "jitreg/core/names/lookup.h"
+#include "jitreg/core/names/unnamed.h"
+
+/* ---- Wiring ---- */
+
+/* Channels are numbered and listeners are told in this order. Options need the channels, but there
+ * may be no option, so each way in calls this first. */
+static void start_wire(void)
+{
+    static bool is_wired;
+    if (is_wired)
+        return;
+    is_wired = true;
+
+    jr_channels_add(&jr_requests_channel);
+    jr_channels_add(&jr_perf_map_channel);
+    jr_channels_add(&jr_jitdump_channel);
+    jr_channels_add(&jr_gdb_channel);
+
+    jr_epochs_start();
+    jr_glue_start_unwinding();
+    jr_unnamed_start();
+    jr_changes_start();
+}
+
+void VG_(jit_start)(void)
+{
+    start_wire();
+    jr_channels_start();
+}
+
+void VG_(jit_finish)(void)
+{
+    jr_channels_finish();
+    jr_late_frames_print();
+    jr_closing_print();
+}
+
+/* ---- Options ---- */
+
+static void option_set_jit(Bool yes)
+{
+    jr_care_leave_out(JR_CARE_ALL);
+    if (yes)
+        VG_(jit_default_to_careful)();
+    VG_(jit_tracks_calls) = yes && !jr_tool_needs().has_shadow_stack;
+}
+
+static void option_set_unwind(const HChar *arg, const HChar *value)
+{
+    VG_(jit_tracks_calls) = VG_STREQ(value, "calls");
+    if (!VG_(jit_tracks_calls) &&!VG_STREQ(value, "info"))
+        VG_(fmsg_bad_option)(arg, "Expected info or calls.\n");
+}
+
+static bool option_is(const HChar *arg, const HChar *prefix)
+{
+    return VG_STREQN(VG_(strlen)(prefix), arg, prefix);
+}
+
+void VG_(jit_observe_option)(const HChar *arg)
+{
+    if (VG_(Clo_Mode)() != cloP)
+        return;
+    if (option_is(arg, "--smc-check="))
+        jr_care_leave_out(JR_CARE_CHECK_CODE);
+    if (option_is(arg, "--px-default=") || option_is(arg, "--vex-iropt-register-updates="))
+        jr_care_leave_out(JR_CARE_REGISTERS);
+}
+
+static void option_set_sources(const HChar *arg, const HChar *list)
+{
+    if (jr_channels_choose(list))
+        return;
+    UInt count = VG_(jit_source_count)();
+    SizeT size = VG_(strlen)(jr_channels_names()) + count * sizeof " and";
+    HChar *names = jr_alloc(&jr_core_allocator, size, 1);
+    HChar *end = names + VG_(sprintf)(names, "%s", VG_(jit_source_name)(0));
+    for (UInt i = 1; i < count; i++)
+        end += VG_(sprintf)(end, "%s %s", i + 1 < count ? "," : " and", VG_(jit_source_name)(i));
+    VG_(fmsg_bad_option)(arg, "Expected all, none, or a comma-separated list from %s.\n", names);
+}
+
+Bool VG_(jit_process_option)(const HChar *arg)
+{
+    const HChar *value = NULL;
+    Bool yes = False;
+    start_wire();
+    if (VG_STR_CLO(arg, "--jit-sources", value))
+        option_set_sources(arg, value);
+    else if (VG_STR_CLO(arg, "--jit-unwind", value))
+        option_set_unwind(arg, value);
+    else if (VG_BOOL_CLO(arg, "--jit-over-elf", yes))
+        jr_lookup_prefer_to_elf(yes);
+    else if (VG_BOOL_CLO(arg, "--jit-private-stacks", yes))
+        VG_(jit_has_private_stacks) = yes;
+    else if (VG_BOOL_CLO(arg, "--jit", yes))
+        option_set_jit(yes);
+    else
+        return jr_channels_option(arg);
+    return True;
+}
+
+void VG_(jit_print_usage)(void)
+{
+    static const HChar before_channels[] =
+        "  user options for programs that generate code:\n"
+        "    --jit=no|yes              do all that JIT runtimes need to run correctly;\n"
+        "                              later options override it [no]\n"
+        "    --jit-sources=all|none|LIST  where names for generated code come from: a list\n"
+        "                              from %s [all]\n"
+        "    --jit-unwind=info|calls   calls also tracks calls, to unwind through code\n"
+        "                              that has no unwind data; part of --jit=yes [info]\n";
+    static const HChar after_channels[] =
+        "    --jit-over-elf=no|yes     prefer such names to ELF symbols [no]\n"
+        "    --jit-private-stacks=no|yes  stacks that generated code switches to are\n"
+        "                              ordinary memory, as Erlang's are [no]\n"
+        "\n";
+    start_wire();
+    VG_(printf)(before_channels, jr_channels_names());
+    for (UInt i = 0; jr_channels_at(i); i++) {
+        if (jr_channels_at(i)->usage)
+            VG_(printf)("%s", jr_channels_at(i)->usage);
+    }
+    VG_(printf)("%s", after_channels);
+}
