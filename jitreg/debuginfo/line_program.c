@@ -2,7 +2,7 @@
 /* Running DWARF line tables. */
 #include "jitreg/debuginfo/line_program.h"
 
-#include "jitreg/debuginfo/line_header.h"
+#include "jitreg/debuginfo/dwarf/line_header.h"
 
 enum {
     TABLE_OP_EXTENDED,

@@ -3,7 +3,7 @@
 #ifndef JITREG_DEBUGINFO_LINE_PROGRAM_H
 #define JITREG_DEBUGINFO_LINE_PROGRAM_H
 
-#include "jitreg/debuginfo/forms.h"
+#include "jitreg/debuginfo/dwarf/forms.h"
 #include "jitreg/debuginfo/lines.h"
 
 /* Gives each row to the live entry of `owner` in which it begins. If any table is malformed, no

@@ -5,7 +5,7 @@
 #define JITREG_DEBUGINFO_LINES_H
 
 #include "jitreg/base/strings.h"
-#include "jitreg/debuginfo/problem.h"
+#include "jitreg/debuginfo/dwarf/problem.h"
 #include "jitreg/debuginfo/steps.h"
 #include "jitreg/registry/registry.h"
 

@@ -3,8 +3,8 @@
 #include "jitreg/debuginfo/object.h"
 
 #include "jitreg/base/bytes.h"
+#include "jitreg/debuginfo/dwarf/relocate.h"
 #include "jitreg/debuginfo/line_program.h"
-#include "jitreg/debuginfo/relocate.h"
 
 static void tables_read_lines(const JrTables *tables, const JrElf *elf, uint32_t owner)
 {

@@ -6,7 +6,7 @@
 #define JITREG_DEBUGINFO_UNWIND_H
 
 #include "jitreg/base/strings.h"
-#include "jitreg/debuginfo/frames.h"
+#include "jitreg/debuginfo/dwarf/frames.h"
 #include "jitreg/debuginfo/steps.h"
 #include "jitreg/registry/registry.h"
 

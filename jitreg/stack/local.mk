@@ -3,10 +3,10 @@
 
 stack_sources =
 stack_sources += jitreg/stack/call_tree.c
-stack_sources += jitreg/stack/copies.c
-stack_sources += jitreg/stack/evidence.c
-stack_sources += jitreg/stack/fibres.c
-stack_sources += jitreg/stack/machine.c
-stack_sources += jitreg/stack/segments.c
 stack_sources += jitreg/stack/shadow.c
-stack_sources += jitreg/stack/shelf.c
+stack_sources += jitreg/stack/shadow_copies.c
+stack_sources += jitreg/stack/shadow_evidence.c
+stack_sources += jitreg/stack/shadow_fibres.c
+stack_sources += jitreg/stack/shadow_machine.c
+stack_sources += jitreg/stack/shadow_segments.c
+stack_sources += jitreg/stack/shadow_shelf.c

@@ -2,10 +2,10 @@
 /* What calls, returns, jumps and signals do to the frames of one stack. */
 #include "jitreg/stack/shadow.h"
 
-#include "jitreg/stack/copies.h"
-#include "jitreg/stack/fibres.h"
-#include "jitreg/stack/frames.h"
-#include "jitreg/stack/machine.h"
+#include "jitreg/stack/shadow_copies.h"
+#include "jitreg/stack/shadow_fibres.h"
+#include "jitreg/stack/shadow_frames.h"
+#include "jitreg/stack/shadow_machine.h"
 
 /* Keeps a logical frame's function from ever being taken for a return address. */
 #define LOGICAL_BIT (UINT64_C(1) << 63)

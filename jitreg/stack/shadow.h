@@ -55,7 +55,7 @@ typedef struct {
 typedef struct JrFlow JrFlow;
 typedef struct JrStack JrStack;
 
-/* See shelf.h. */
+/* See shadow_shelf.h. */
 typedef struct {
     JrStack *newest;
     JrStack *oldest;

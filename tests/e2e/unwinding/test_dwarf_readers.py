@@ -10,7 +10,7 @@ import pytest
 from harness import BUILD, ROOT, guest, need_program, not_emulated, run
 
 pytestmark = not_emulated(reason="the readers run on the host, for both architectures")
-SOURCE = "jitreg/debuginfo/cfi.c"
+SOURCE = "jitreg/debuginfo/dwarf/cfi.c"
 
 
 def ours(path, addresses):

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* The header of a DWARF line table, versions 2 to 5. */
-#ifndef JITREG_DEBUGINFO_LINE_HEADER_H
-#define JITREG_DEBUGINFO_LINE_HEADER_H
+#ifndef JITREG_DEBUGINFO_DWARF_LINE_HEADER_H
+#define JITREG_DEBUGINFO_DWARF_LINE_HEADER_H
 
-#include "jitreg/debuginfo/forms.h"
+#include "jitreg/debuginfo/dwarf/forms.h"
 #include "jitreg/registry/published.h"
 
 typedef struct {

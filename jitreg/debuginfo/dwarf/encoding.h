@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* The ways in which DWARF writes lengths, offsets and pointers. */
-#ifndef JITREG_DEBUGINFO_ENCODING_H
-#define JITREG_DEBUGINFO_ENCODING_H
+#ifndef JITREG_DEBUGINFO_DWARF_ENCODING_H
+#define JITREG_DEBUGINFO_DWARF_ENCODING_H
 
 #include "jitreg/base/cursor.h"
 

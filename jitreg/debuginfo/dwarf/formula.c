@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* From DWARF's registers and expressions to formulas. */
-#include "jitreg/debuginfo/formula.h"
+#include "jitreg/debuginfo/dwarf/formula.h"
 
 enum {
     JR_OP_DEREF = 0x06,

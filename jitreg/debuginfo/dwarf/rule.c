@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Applying an unwind rule. */
-#include "jitreg/debuginfo/rule.h"
+#include "jitreg/debuginfo/dwarf/rule.h"
 
 #include "jitreg/base/bytes.h"
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Within the shadow stack: pushing and popping the frames of the stack that a thread is on. */
-#ifndef JITREG_STACK_FRAMES_H
-#define JITREG_STACK_FRAMES_H
+#ifndef JITREG_STACK_SHADOW_FRAMES_H
+#define JITREG_STACK_SHADOW_FRAMES_H
 
 #include "jitreg/stack/shadow.h"
 

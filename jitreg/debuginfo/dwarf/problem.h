@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Why lines or unwind data could not be used. */
-#ifndef JITREG_DEBUGINFO_PROBLEM_H
-#define JITREG_DEBUGINFO_PROBLEM_H
+#ifndef JITREG_DEBUGINFO_DWARF_PROBLEM_H
+#define JITREG_DEBUGINFO_DWARF_PROBLEM_H
 
 #include <stdint.h>
 

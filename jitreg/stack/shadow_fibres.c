@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* The life of each stack's shadow, and the list of fibres by address. */
-#include "jitreg/stack/fibres.h"
+#include "jitreg/stack/shadow_fibres.h"
 
-#include "jitreg/stack/evidence.h"
-#include "jitreg/stack/frames.h"
-#include "jitreg/stack/shelf.h"
+#include "jitreg/stack/shadow_evidence.h"
+#include "jitreg/stack/shadow_frames.h"
+#include "jitreg/stack/shadow_shelf.h"
 
 enum {
     /* Fibres that seem to have ended are kept in case they were only copied out. */

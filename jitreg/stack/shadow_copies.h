@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Within the shadow stack: recognises a stack by its contents, when the guest has copied them to
  * another address, or out and back in. */
-#ifndef JITREG_STACK_COPIES_H
-#define JITREG_STACK_COPIES_H
+#ifndef JITREG_STACK_SHADOW_COPIES_H
+#define JITREG_STACK_SHADOW_COPIES_H
 
-#include "jitreg/stack/transfer.h"
+#include "jitreg/stack/shadow_transfer.h"
 
 /* The shelved stack that the transfer resumes, if its contents have the seal that it was left with.
  * `rival`, which may be NULL, waits for the same return, and is given unless one fits better. */

@@ -3,10 +3,10 @@
  *
  * They nest under that function, in a segment. A segment that control leaves without returning may
  * be a coroutine, so it becomes a fibre. */
-#ifndef JITREG_STACK_SEGMENTS_H
-#define JITREG_STACK_SEGMENTS_H
+#ifndef JITREG_STACK_SHADOW_SEGMENTS_H
+#define JITREG_STACK_SHADOW_SEGMENTS_H
 
-#include "jitreg/stack/transfer.h"
+#include "jitreg/stack/shadow_transfer.h"
 
 /* Begins and leaves segments as the transfer requires. True if it happens in one. Otherwise the
  * stack has none, and if it had, the flow is as it was when the outermost began. */

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Reading DWARF attribute values, and the one attribute of a compilation unit that we need. */
-#include "jitreg/debuginfo/forms.h"
+#include "jitreg/debuginfo/dwarf/forms.h"
 
 #include "jitreg/base/bytes.h"
 #include "jitreg/registry/published.h"

@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* From DWARF's registers and expressions to the formulas of rule.h. Whatever does not fit one
  * becomes JR_BASE_UNKNOWN. */
-#ifndef JITREG_DEBUGINFO_FORMULA_H
-#define JITREG_DEBUGINFO_FORMULA_H
+#ifndef JITREG_DEBUGINFO_DWARF_FORMULA_H
+#define JITREG_DEBUGINFO_DWARF_FORMULA_H
 
 #include "jitreg/base/cursor.h"
-#include "jitreg/debuginfo/rule.h"
+#include "jitreg/debuginfo/dwarf/rule.h"
 
 JrBase jr_formula_base(JrMachine machine, uint64_t dwarf_register);
 

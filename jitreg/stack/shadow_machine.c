@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Which machine stack a stack pointer belongs to. */
-#include "jitreg/stack/machine.h"
+#include "jitreg/stack/shadow_machine.h"
 
-#include "jitreg/stack/copies.h"
-#include "jitreg/stack/evidence.h"
-#include "jitreg/stack/fibres.h"
-#include "jitreg/stack/frames.h"
-#include "jitreg/stack/segments.h"
+#include "jitreg/stack/shadow_copies.h"
+#include "jitreg/stack/shadow_evidence.h"
+#include "jitreg/stack/shadow_fibres.h"
+#include "jitreg/stack/shadow_frames.h"
+#include "jitreg/stack/shadow_segments.h"
 
 enum {
     START_SLACK = 32,   /* how far below its outermost frame's base a fibre's first function runs */

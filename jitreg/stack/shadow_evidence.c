@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Checks frames against what really lies on the guest's stack. */
-#include "jitreg/stack/evidence.h"
+#include "jitreg/stack/shadow_evidence.h"
 
 enum {
     WORD = sizeof(uint64_t),

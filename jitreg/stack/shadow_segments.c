@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Calls that a function makes with its stack pointer somewhere else. */
-#include "jitreg/stack/segments.h"
+#include "jitreg/stack/shadow_segments.h"
 
-#include "jitreg/stack/evidence.h"
-#include "jitreg/stack/fibres.h"
-#include "jitreg/stack/frames.h"
+#include "jitreg/stack/shadow_evidence.h"
+#include "jitreg/stack/shadow_fibres.h"
+#include "jitreg/stack/shadow_frames.h"
 
 static JrSegment *innermost(const JrStack *stack)
 {

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* The ways in which DWARF writes lengths, offsets and pointers. */
-#include "jitreg/debuginfo/encoding.h"
+#include "jitreg/debuginfo/dwarf/encoding.h"
 
 enum {
     POINTER_ULEB = 0x01,

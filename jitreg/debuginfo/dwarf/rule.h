@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* How to get from one frame to its caller's, in terms of the few registers that Valgrind's
  * unwinder carries along. */
-#ifndef JITREG_DEBUGINFO_RULE_H
-#define JITREG_DEBUGINFO_RULE_H
+#ifndef JITREG_DEBUGINFO_DWARF_RULE_H
+#define JITREG_DEBUGINFO_DWARF_RULE_H
 
 #include <stdbool.h>
 #include <stdint.h>

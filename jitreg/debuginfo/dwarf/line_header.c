@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* The header of a DWARF line table. */
-#include "jitreg/debuginfo/line_header.h"
+#include "jitreg/debuginfo/dwarf/line_header.h"
 
 #include "jitreg/base/bytes.h"
-#include "jitreg/debuginfo/problem.h"
+#include "jitreg/debuginfo/dwarf/problem.h"
 
 enum {
     HEADER_CONTENT_PATH = 1,

@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Getting the contents of an ELF section with its relocations applied. */
-#ifndef JITREG_DEBUGINFO_RELOCATE_H
-#define JITREG_DEBUGINFO_RELOCATE_H
+#ifndef JITREG_DEBUGINFO_DWARF_RELOCATE_H
+#define JITREG_DEBUGINFO_DWARF_RELOCATE_H
 
 #include "jitreg/base/alloc.h"
-#include "jitreg/debuginfo/problem.h"
+#include "jitreg/debuginfo/dwarf/problem.h"
 #include "jitreg/registry/elf.h"
 
 typedef struct {

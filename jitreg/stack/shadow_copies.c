@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Recognises a stack by its contents. */
-#include "jitreg/stack/copies.h"
+#include "jitreg/stack/shadow_copies.h"
 
-#include "jitreg/stack/evidence.h"
-#include "jitreg/stack/fibres.h"
-#include "jitreg/stack/frames.h"
-#include "jitreg/stack/shelf.h"
+#include "jitreg/stack/shadow_evidence.h"
+#include "jitreg/stack/shadow_fibres.h"
+#include "jitreg/stack/shadow_frames.h"
+#include "jitreg/stack/shadow_shelf.h"
 
 enum {
     SWITCH_FRAMES = 4, /* so many may belong to the switch itself, and be alike in all coroutines */

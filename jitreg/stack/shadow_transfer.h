@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Within the shadow stack: a transfer of control, as far as it shows which stack it happens on. */
-#ifndef JITREG_STACK_TRANSFER_H
-#define JITREG_STACK_TRANSFER_H
+#ifndef JITREG_STACK_SHADOW_TRANSFER_H
+#define JITREG_STACK_SHADOW_TRANSFER_H
 
 #include "jitreg/stack/shadow.h"
 

@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Reading .eh_frame and .debug_frame, in time linear in their size. */
-#ifndef JITREG_DEBUGINFO_FRAMES_H
-#define JITREG_DEBUGINFO_FRAMES_H
+#ifndef JITREG_DEBUGINFO_DWARF_FRAMES_H
+#define JITREG_DEBUGINFO_DWARF_FRAMES_H
 
-#include "jitreg/debuginfo/cfi.h"
-#include "jitreg/debuginfo/problem.h"
+#include "jitreg/debuginfo/dwarf/cfi.h"
+#include "jitreg/debuginfo/dwarf/problem.h"
 
 enum {
     JR_CIE_MAX = 1024 /* bytes; a CIE is run again for each of its FDEs */

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Applying the few kinds of relocation that debug and unwind sections use. */
-#include "jitreg/debuginfo/relocate.h"
+#include "jitreg/debuginfo/dwarf/relocate.h"
 
 #include "jitreg/base/bytes.h"
-#include "jitreg/debuginfo/rule.h"
+#include "jitreg/debuginfo/dwarf/rule.h"
 
 enum {
     RELOCATE_RELA = 4,

@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* The DWARF sections that line tables draw on, and reading attribute values from them. */
-#ifndef JITREG_DEBUGINFO_FORMS_H
-#define JITREG_DEBUGINFO_FORMS_H
+#ifndef JITREG_DEBUGINFO_DWARF_FORMS_H
+#define JITREG_DEBUGINFO_DWARF_FORMS_H
 
 #include "jitreg/base/map.h"
-#include "jitreg/debuginfo/encoding.h"
+#include "jitreg/debuginfo/dwarf/encoding.h"
 
 /* Relocated. A section that is missing is empty. */
 typedef struct {

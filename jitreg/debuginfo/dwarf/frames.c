@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Finding the FDEs and CIEs of .eh_frame and .debug_frame. */
-#include "jitreg/debuginfo/frames.h"
+#include "jitreg/debuginfo/dwarf/frames.h"
 
 static const char frames_cut_off[] = "a record is cut off";
 static const char frames_bad_encoding[] = "a pointer encoding is not supported";

@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Running DWARF call frame instructions. frames.h finds them. */
-#ifndef JITREG_DEBUGINFO_CFI_H
-#define JITREG_DEBUGINFO_CFI_H
+#ifndef JITREG_DEBUGINFO_DWARF_CFI_H
+#define JITREG_DEBUGINFO_DWARF_CFI_H
 
-#include "jitreg/debuginfo/encoding.h"
-#include "jitreg/debuginfo/rule.h"
+#include "jitreg/debuginfo/dwarf/encoding.h"
+#include "jitreg/debuginfo/dwarf/rule.h"
 
 enum {
     JR_CFI_STATES_MAX = 64 /* depth of DW_CFA_remember_state */

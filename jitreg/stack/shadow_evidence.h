@@ -2,8 +2,8 @@
 /* Within the shadow stack: checks frames against what really lies on the guest's stack.
  *
  * Runtimes move and rewrite single return addresses, so one absent frame proves little. */
-#ifndef JITREG_STACK_EVIDENCE_H
-#define JITREG_STACK_EVIDENCE_H
+#ifndef JITREG_STACK_SHADOW_EVIDENCE_H
+#define JITREG_STACK_SHADOW_EVIDENCE_H
 
 #include "jitreg/stack/shadow.h"
 

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* The suspended stacks whose memory others use, by age and by seal. */
-#include "jitreg/stack/shelf.h"
+#include "jitreg/stack/shadow_shelf.h"
 
 JrStack *jr_shelf_find(const JrShelf *shelf, uint64_t seal)
 {

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Within the shadow stack: the suspended stacks whose memory others use, so that only their
  * contents can tell them apart. Each operation takes constant time. */
-#ifndef JITREG_STACK_SHELF_H
-#define JITREG_STACK_SHELF_H
+#ifndef JITREG_STACK_SHADOW_SHELF_H
+#define JITREG_STACK_SHADOW_SHELF_H
 
 #include "jitreg/stack/shadow.h"
 

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Running DWARF call frame instructions, for the registers of rule.h alone. */
-#include "jitreg/debuginfo/cfi.h"
+#include "jitreg/debuginfo/dwarf/cfi.h"
 
-#include "jitreg/debuginfo/formula.h"
+#include "jitreg/debuginfo/dwarf/formula.h"
 
 enum {
     CFI_NOP,

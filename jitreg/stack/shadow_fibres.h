@@ -2,8 +2,8 @@
 /* Within the shadow stack: the life of each stack's shadow, and the list of fibres by address.
  *
  * A fibre is in that list unless it shares its memory. Then it is on the shelf while suspended. */
-#ifndef JITREG_STACK_FIBRES_H
-#define JITREG_STACK_FIBRES_H
+#ifndef JITREG_STACK_SHADOW_FIBRES_H
+#define JITREG_STACK_SHADOW_FIBRES_H
 
 #include "jitreg/stack/shadow.h"
 
