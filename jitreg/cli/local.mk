@@ -24,6 +24,7 @@ flamegraph-script.c: jitreg/cli/export/flamegraph.js
 cli_sources =
 cli_sources += jitreg/cli/commands/backtrace.c
 cli_sources += jitreg/cli/commands/diff.c
+cli_sources += jitreg/cli/commands/diff_changes.c
 cli_sources += jitreg/cli/commands/dump.c
 cli_sources += jitreg/cli/commands/export.c
 cli_sources += jitreg/cli/commands/info.c

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "jitreg/cli/commands/commands.h"
+#include "jitreg/cli/commands/diff_changes.h"
 #include "jitreg/cli/console/columns.h"
 #include "jitreg/cli/console/heap.h"
 #include "jitreg/cli/console/print.h"
@@ -18,21 +19,10 @@ enum {
     CALLS
 };
 
-enum {
-    OLD,
-    NEW
-};
-
-typedef struct {
-    uint32_t function;
-    uint64_t values[2];
-    uint64_t calls[2];
-} Change;
-
 typedef struct {
     JrReading reading;
     unsigned measure;
-    Change *changes;
+    JrFunctionChange *changes;
     size_t count;
     size_t capacity;
     uint64_t wholes[2];
@@ -40,7 +30,8 @@ typedef struct {
 
 static uint64_t distance(const uint64_t values[2])
 {
-    return values[NEW] > values[OLD] ? values[NEW] - values[OLD] : values[OLD] - values[NEW];
+    return values[JR_NEW] > values[JR_OLD] ? values[JR_NEW] - values[JR_OLD]
+                                           : values[JR_OLD] - values[JR_NEW];
 }
 
 static JrFigure show(const Diff *diff, uint64_t value, bool is_count)
@@ -52,7 +43,8 @@ static JrFigure show_change(const Diff *diff, const uint64_t values[2], bool is_
 {
     JrFigure figure = {"="};
     if (distance(values))
-        snprintf(figure.text, sizeof figure.text, "%c%.40s", values[NEW] > values[OLD] ? '+' : '-',
+        snprintf(figure.text, sizeof figure.text, "%c%.40s",
+                 values[JR_NEW] > values[JR_OLD] ? '+' : '-',
                  show(diff, distance(values), is_count).text);
     return figure;
 }
@@ -60,11 +52,12 @@ static JrFigure show_change(const Diff *diff, const uint64_t values[2], bool is_
 static JrFigure show_ratio(const uint64_t values[2])
 {
     JrFigure figure = {"="};
-    if (distance(values) && (!values[OLD] || !values[NEW]))
-        figure = values[OLD] ? (JrFigure){"gone"} : (JrFigure){"new"};
+    if (distance(values) && (!values[JR_OLD] || !values[JR_NEW]))
+        figure = values[JR_OLD] ? (JrFigure){"gone"} : (JrFigure){"new"};
     else if (distance(values))
-        snprintf(figure.text, sizeof figure.text, "%c%.2f%%", values[NEW] > values[OLD] ? '+' : '-',
-                 jr_percent(distance(values), values[OLD]));
+        snprintf(figure.text, sizeof figure.text, "%c%.2f%%",
+                 values[JR_NEW] > values[JR_OLD] ? '+' : '-',
+                 jr_percent(distance(values), values[JR_OLD]));
     return figure;
 }
 
@@ -76,8 +69,9 @@ static void read_side(Diff *diff, const JrOptions *options, int side)
     for (const JrRow *row = totals.rows; row < totals.rows + totals.count; row++) {
         const uint64_t values[] = {row->figures.self, row->figures.total, row->figures.calls};
         JR_COVER(diff->changes, diff->capacity, row->function);
-        Change *change = &diff->changes[row->function];
+        JrFunctionChange *change = &diff->changes[row->function];
         change->function = row->function;
+        change->is_in[side] = true;
         change->values[side] = values[diff->measure];
         change->calls[side] = row->figures.calls;
     }
@@ -85,21 +79,34 @@ static void read_side(Diff *diff, const JrOptions *options, int side)
     free(totals.rows);
 }
 
+static void keep_changed(Diff *diff)
+{
+    JrFunctionChange *changes = diff->changes;
+    size_t count = 0;
+    for (size_t i = 0; i < diff->capacity; i++)
+        if (changes[i].function)
+            changes[count++] = changes[i];
+    count = jr_changes_join(changes, count, &diff->reading.functions);
+    for (size_t i = 0; i < count; i++)
+        if (distance(changes[i].values) || distance(changes[i].calls))
+            changes[diff->count++] = changes[i];
+}
+
 static int compare_changes(const void *first, const void *second, void *functions)
 {
-    const Change *a = first;
-    const Change *b = second;
+    const JrFunctionChange *a = first;
+    const JrFunctionChange *b = second;
     int order = jr_descending(distance(a->values), distance(b->values));
     return order ? order : jr_compare_functions(functions, a->function, b->function);
 }
 
-static void print_change(const Diff *diff, JrColumns *columns, const Change *change,
+static void print_change(const Diff *diff, JrColumns *columns, const JrFunctionChange *change,
                          bool with_calls)
 {
     bool is_count = diff->measure == CALLS;
-    bool worse = change->values[NEW] > change->values[OLD];
-    jr_columns_cell(columns, show(diff, change->values[OLD], is_count).text);
-    jr_columns_cell(columns, show(diff, change->values[NEW], is_count).text);
+    bool worse = change->values[JR_NEW] > change->values[JR_OLD];
+    jr_columns_cell(columns, show(diff, change->values[JR_OLD], is_count).text);
+    jr_columns_cell(columns, show(diff, change->values[JR_NEW], is_count).text);
     if (columns->printing)
         fputs(jr_style(worse ? JR_STYLE_WORSE : JR_STYLE_BETTER), stdout);
     jr_columns_cell(columns, show_change(diff, change->values, is_count).text);
@@ -108,8 +115,15 @@ static void print_change(const Diff *diff, JrColumns *columns, const Change *cha
         fputs(jr_style(JR_STYLE_PLAIN), stdout);
     if (with_calls)
         jr_columns_cell(columns, show_change(diff, change->calls, true).text);
-    if (jr_columns_rest(columns))
-        puts(jr_function_name(&diff->reading.functions, change->function));
+    if (!jr_columns_rest(columns))
+        return;
+    const JrFunctions *functions = &diff->reading.functions;
+    uint32_t file = functions->items[change->function].file;
+    fputs(jr_function_name(functions, change->function), stdout);
+    if (change->has_namesake && file)
+        printf("  %s%s%s", jr_style(JR_STYLE_FAINT), jr_functions_text(functions, file),
+               jr_style(JR_STYLE_PLAIN));
+    putchar('\n');
 }
 
 static void print_diff(const Diff *diff, uint64_t limit)
@@ -118,8 +132,8 @@ static void print_diff(const Diff *diff, uint64_t limit)
     static const char *const new_titles[] = {"New self", "New total", "New calls"};
     bool is_count = diff->measure == CALLS;
     bool with_calls = !is_count && !diff->reading.sampled;
-    printf("From %s to %s%s (%s); %s changed\n", show(diff, diff->wholes[OLD], is_count).text,
-           show(diff, diff->wholes[NEW], is_count).text, is_count ? " calls" : "",
+    printf("From %s to %s%s (%s); %s changed\n", show(diff, diff->wholes[JR_OLD], is_count).text,
+           show(diff, diff->wholes[JR_NEW], is_count).text, is_count ? " calls" : "",
            show_ratio(diff->wholes).text, jr_count_of(diff->count, "function").text);
     if (!diff->count)
         return;
@@ -155,10 +169,10 @@ static int judge(const Diff *diff, double allowed)
     const uint64_t *wholes = diff->wholes;
     if (!diff->reading.complete)
         jr_fail("--fail-above cannot judge a trace that is not complete");
-    if (!wholes[NEW])
+    if (!wholes[JR_NEW])
         jr_fail("--fail-above has nothing to judge: nothing was measured in the new trace");
-    if (wholes[NEW] <= wholes[OLD] ||
-        (wholes[OLD] && jr_percent(distance(wholes), wholes[OLD]) <= allowed))
+    if (wholes[JR_NEW] <= wholes[JR_OLD] ||
+        (wholes[JR_OLD] && jr_percent(distance(wholes), wholes[JR_OLD]) <= allowed))
         return JR_STATUS_DONE;
     jr_inform("the whole grew by %s (%s), which is more than %g%%",
               show(diff, distance(wholes), diff->measure == CALLS).text, show_ratio(wholes).text,
@@ -174,14 +188,13 @@ static int run(const JrOptions *options)
     Diff diff = {.reading = jr_reading_new(),
                  .measure = jr_choose("sort", options->sort, MEASURES)};
     JR_COVER(diff.changes, diff.capacity, 0);
-    read_side(&diff, options, OLD);
-    read_side(&diff, options, NEW);
+    read_side(&diff, options, JR_OLD);
+    read_side(&diff, options, JR_NEW);
     if (diff.measure == CALLS && diff.reading.sampled)
         jr_fail("these traces were recorded with --mode=sample, which counts no calls");
-    for (size_t i = 0; i < diff.capacity; i++)
-        if (distance(diff.changes[i].values) || distance(diff.changes[i].calls))
-            diff.changes[diff.count++] = diff.changes[i];
-    qsort_r(diff.changes, diff.count, sizeof(Change), compare_changes, &diff.reading.functions);
+    keep_changed(&diff);
+    qsort_r(diff.changes, diff.count, sizeof(JrFunctionChange), compare_changes,
+            &diff.reading.functions);
     jr_terminal_page();
     print_diff(&diff, options->limit);
     int status = options->fail_above ? judge(&diff, allowed) : JR_STATUS_DONE;

@@ -98,15 +98,28 @@ static char *group_name(const Adder *adder, const JrCall *call)
     return jr_format("%s", jr_function_name(functions, call->function));
 }
 
+static uint32_t add_group(Adder *adder, const JrCall *call)
+{
+    JrFunctions *functions = &adder->reading->functions;
+    const JrFunction *function = &functions->items[call->function];
+    if (adder->grouping == JR_BY_NAME && (function->flags & JR_FUNCTION_STATIC) && function->file)
+        return jr_functions_add(functions,
+                                (JrFunction){.name = function->name,
+                                             .flags = JR_FUNCTION_SYNTHETIC | JR_FUNCTION_STATIC,
+                                             .file = function->file});
+    char *name = group_name(adder, call);
+    uint32_t group = jr_reading_group(adder->reading, name);
+    free(name);
+    return group;
+}
+
 static uint32_t find_group(Adder *adder, const JrCall *call)
 {
     uint32_t key = adder->grouping == JR_BY_THREAD ? call->track->thread : call->function;
     uint32_t group = (uint32_t)jr_map_get(&adder->groups, key);
     if (!group) {
-        char *name = group_name(adder, call);
-        group = jr_reading_group(adder->reading, name);
+        group = add_group(adder, call);
         jr_map_put(&adder->groups, &jr_heap, key, group);
-        free(name);
     }
     return group;
 }

@@ -11,7 +11,7 @@ typedef enum {
     JR_BY_THREAD,
     JR_BY_LINE,
     JR_BY_PROCESS,
-    JR_BY_NAME, /* whatever the object */
+    JR_BY_NAME, /* whatever the object; a static function's group has its file */
 } JrGrouping;
 
 typedef struct {
