@@ -13,7 +13,8 @@ AS_CASE([$host],
     [aarch64-*linux*], [VALGRIND_ARCH=arm64],
     [VALGRIND_ARCH=])
 AS_IF([test -z "$VALGRIND_ARCH"],
-    [AC_MSG_ERROR([jitreg runs on amd64 Linux and arm64 Linux only, and this host is $host])])
+    [AC_MSG_ERROR([jitreg runs on amd64 Linux and arm64 Linux only, and this host is $host
+To get names for generated code in Valgrind's own tools here, see "Packaging" in docs/building.md.])])
 AC_SUBST([VALGRIND_ARCH])
 AM_CONDITIONAL([ARM64], [test "$VALGRIND_ARCH" = arm64])
 
@@ -40,8 +41,9 @@ AC_ARG_WITH([valgrind-version],
 supported=$(sed -e '/^#/d' -e 's/ .*//' "$srcdir/patches/valgrind-versions" | xargs)
 AS_CASE([" $supported "],
     [*" $with_valgrind_version "*], [],
-    [AS_IF([test -n "$with_valgrind_version"],
-        [AC_MSG_ERROR([Valgrind $with_valgrind_version is not supported; choose one of: $supported])])])
+    [AS_IF([test -n "$with_valgrind_version" && test -z "$VALGRIND_SOURCE"],
+        [AC_MSG_ERROR([there is no checksum to verify a download of Valgrind $with_valgrind_version; choose one of: $supported
+To try another release, get its tarball and give --with-valgrind-source=TARBALL.])])])
 AC_SUBST([VALGRIND_VERSION], [$with_valgrind_version])
 
 # What the build and the reader need.

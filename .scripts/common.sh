@@ -20,16 +20,32 @@ supported_versions() {
     awk '!/^#/ { print $1 }' "$versions_file"
 }
 
+is_supported() {
+    supported_versions | grep -qxF "$1"
+}
+
+# The newest supported version that is no newer than $1, or else the oldest.
+nearest_version() {
+    { supported_versions && echo "$1"; } | sort -V |
+        awk -v version="$1" '$0 != version { last = $0 } $0 == version { n++; below = last }
+            NR <= 2 && $0 != version && !oldest { oldest = $0 }
+            END { print (n > 1 ? version : below ? below : oldest) }'
+}
+
 # The version of the Valgrind source in directory $1, or nothing if it holds none.
 version_of_tree() {
     [ ! -f "$1/coregrind/m_main.c" ] || [ ! -f "$1/configure" ] ||
-        sed -n "s/^PACKAGE_VERSION='\(.*\)'/\1/p" "$1/configure"
+        version_in_configure <"$1/configure"
+}
+
+version_in_configure() {
+    sed -n "s/^PACKAGE_VERSION='\(.*\)'/\1/p"
 }
 
 # The patches for Valgrind version $1, in order. A line of the series is a file name, and then the
-# versions that it is for, if not all.
+# versions that it is for, if not all. A version that we do not know gets those of the nearest.
 series_for() {
-    [ ! -f "$root/patches/series" ] || awk -v version="$1" '
+    [ ! -f "$root/patches/series" ] || awk -v version="$(nearest_version "$1")" '
         { sub(/#.*/, "") }
         NF == 1 { print $1 }
         { for (i = 2; i <= NF; i++) if ($i == version) print $1 }' "$root/patches/series"

@@ -186,6 +186,33 @@ def test_a_patch_may_be_for_some_versions():
     assert MAIN.read_text() == STOCK.replace("line 5\n", "new\n")
 
 
+@pytest.mark.parametrize("version, nearest", [
+    ("9.10.0", "9.2.0"), ("9.3.0.GIT", "9.2.0"), ("9.1.5", "9.1.0"), ("8.0.0", "9.1.0")])
+def test_an_unlisted_release_gets_the_patches_of_the_nearest(version, nearest):
+    release(version)
+    assert "is not verified" in unpack(source=f"site/valgrind-{version}.tar.bz2")
+    add_patch("new.patch", MAIN, 5, "for 9.2.0", versions="9.2.0")
+    add_patch("old.patch", MAIN, 5, "for 9.1.0", versions="9.1.0")
+    assert f"warning: Valgrind {version} is untested" in apply()
+    assert MAIN.read_text() == STOCK.replace("line 5\n", f"for {nearest}\n")
+
+
+def test_the_patch_that_fails_on_an_unlisted_release_is_named():
+    release("9.3.0")
+    edit("valgrind-9.3.0/coregrind/other.c", "line 5", "rewritten")
+    unpack(source="valgrind-9.3.0")
+    add_patch("good.patch", MAIN, 5, "good")
+    add_patch("stale.patch", OTHER, 5, "stale")
+    assert "patches/stale.patch does not apply to Valgrind 9.3.0" in apply(status=1)
+    assert MAIN.read_text() == STOCK
+
+
+def test_a_changed_tarball_of_a_listed_release_is_refused():
+    with open("site/valgrind-9.1.0.tar.bz2", "ab") as tarball:
+        tarball.write(b"\0")
+    assert "wrong checksum" in unpack(source="site/valgrind-9.1.0.tar.bz2", status=1)
+
+
 def test_edits_in_the_tree_are_not_lost():
     unpack()
     add_patch("one.patch", MAIN, 5, "one")
