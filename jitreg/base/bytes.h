@@ -7,8 +7,11 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#if __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
-#error "jitreg supports little-endian machines only"
+/* Between the machine's byte order and little-endian, either way. */
+#if __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
+#define JR_LITTLE(bits, value) (value)
+#else
+#define JR_LITTLE(bits, value) __builtin_bswap##bits(value)
 #endif
 
 #define JR_LIKELY(condition) __builtin_expect(!!(condition), 1)
@@ -39,24 +42,24 @@ static inline uint32_t jr_load32(const void *from)
 {
     uint32_t value;
     __builtin_memcpy(&value, from, sizeof value);
-    return value;
+    return JR_LITTLE(32, value);
 }
 
 static inline uint64_t jr_load64(const void *from)
 {
     uint64_t value;
     __builtin_memcpy(&value, from, sizeof value);
-    return value;
+    return JR_LITTLE(64, value);
 }
 
 static inline void jr_store32(void *to, uint32_t value)
 {
-    __builtin_memcpy(to, &value, sizeof value);
+    __builtin_memcpy(to, &(uint32_t){JR_LITTLE(32, value)}, sizeof value);
 }
 
 static inline void jr_store64(void *to, uint64_t value)
 {
-    __builtin_memcpy(to, &value, sizeof value);
+    __builtin_memcpy(to, &(uint64_t){JR_LITTLE(64, value)}, sizeof value);
 }
 
 #define JR_EACH_BYTE(value) (UINT64_MAX / 0xFF * (value))

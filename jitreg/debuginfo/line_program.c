@@ -78,7 +78,8 @@ static const char *program_step_extended(LineMachine *m)
         program_begin_sequence(m);
         break;
     case TABLE_OP_SET_ADDRESS:
-        m->row.address = jr_read_u64(&operands);
+        m->row.address =
+            jr_cursor_left(&operands) == 4 ? jr_read_u32(&operands) : jr_read_u64(&operands);
         break;
     case TABLE_OP_DEFINE_FILE:
         cause = jr_line_header_add_file(&m->header, &operands) ? NULL : JR_CAUSE_NO_MEMORY;

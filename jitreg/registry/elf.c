@@ -5,12 +5,12 @@
 #include "jitreg/base/bytes.h"
 
 enum {
+    OBJECT_32_BIT_LITTLE = 0x0101, /* the class and the byte order */
+    OBJECT_64_BIT_LITTLE = 0x0102,
     OBJECT_RELOCATABLE = 1,
-    OBJECT_SECTION_SIZE = 64,
     OBJECT_SYMTAB = 2,
     OBJECT_NOBITS = 8,
     OBJECT_DYNSYM = 11,
-    OBJECT_SYMBOL_SIZE = 24,
     OBJECT_SYMBOL_UNTYPED = 0,
     OBJECT_SYMBOL_FUNCTION = 2,
     OBJECT_INDEX_RESERVED = 0xFF00,
@@ -29,15 +29,30 @@ static JrCursor object_slice(JrCursor whole, uint64_t offset, uint64_t size)
     return jr_read_slice(&whole, size);
 }
 
+uint64_t jr_elf_read_word(const JrElf *elf, JrCursor *cursor)
+{
+    return elf->is_32_bit ? jr_read_u32(cursor) : jr_read_u64(cursor);
+}
+
+static uint64_t object_section_size(const JrElf *elf)
+{
+    return elf->is_32_bit ? 40 : 64;
+}
+
+static uint64_t object_symbol_size(const JrElf *elf)
+{
+    return elf->is_32_bit ? 16 : 24;
+}
+
 static JrElfSection object_read_section(const JrElf *elf, JrCursor header)
 {
     JrElfSection section = {0};
     section.name = jr_read_u32(&header);
     section.type = jr_read_u32(&header);
-    section.flags = jr_read_u64(&header);
-    section.address = jr_read_u64(&header);
-    uint64_t offset = jr_read_u64(&header);
-    section.size = jr_read_u64(&header);
+    section.flags = jr_elf_read_word(elf, &header);
+    section.address = jr_elf_read_word(elf, &header);
+    uint64_t offset = jr_elf_read_word(elf, &header);
+    section.size = jr_elf_read_word(elf, &header);
     section.link = jr_read_u32(&header);
     section.info = jr_read_u32(&header);
     if (section.type != OBJECT_NOBITS)
@@ -50,22 +65,24 @@ const char *jr_elf_open(JrElf *elf, const void *bytes, size_t size)
     *elf = (JrElf){.file = jr_cursor(bytes, size)};
     if (!jr_is_elf(bytes, size))
         return "it is not an ELF object";
-    JrCursor header = object_slice(elf->file, 4, 60);
-    bool is_ours = jr_read_u16(&header) == 0x0102;
+    JrCursor header = elf->file;
+    jr_seek(&header, 4);
+    uint16_t layout = jr_read_u16(&header);
+    elf->is_32_bit = layout == OBJECT_32_BIT_LITTLE;
     jr_read_bytes(&header, 10);
     elf->relocatable = jr_read_u16(&header) == OBJECT_RELOCATABLE;
     elf->machine = jr_read_u16(&header);
-    jr_read_bytes(&header, 20);
-    uint64_t offset = jr_read_u64(&header);
+    jr_read_bytes(&header, elf->is_32_bit ? 12 : 20);
+    uint64_t offset = jr_elf_read_word(elf, &header);
     jr_read_bytes(&header, 10);
     uint16_t header_size = jr_read_u16(&header);
     uint64_t count = jr_read_u16(&header);
     uint32_t names_index = jr_read_u16(&header);
     if (header.failed)
         return "the ELF header is cut off";
-    if (!is_ours)
-        return "the object is not 64-bit little-endian";
-    if (offset == 0 || header_size != OBJECT_SECTION_SIZE)
+    if (!elf->is_32_bit && layout != OBJECT_64_BIT_LITTLE)
+        return "the object is not little-endian, with 32 or 64 bits";
+    if (offset == 0 || header_size != object_section_size(elf))
         return "the object has no usable section headers";
 
     /* Numbers too large for the header are in section 0. */
@@ -86,9 +103,8 @@ bool jr_elf_section(const JrElf *elf, uint32_t index, JrElfSection *section)
 {
     if (index == 0 || index >= elf->section_count)
         return false;
-    *section =
-        object_read_section(elf, object_slice(elf->headers, (uint64_t)index * OBJECT_SECTION_SIZE,
-                                              OBJECT_SECTION_SIZE));
+    uint64_t size = object_section_size(elf);
+    *section = object_read_section(elf, object_slice(elf->headers, index * size, size));
     section->index = index;
     return true;
 }
@@ -132,31 +148,44 @@ static bool object_is_offset(const JrElfSection *home, uint64_t value)
     return value < home->size && value < home->address;
 }
 
-static void object_read_symbol(const JrElf *elf, const JrSymbolSink *sink, JrCursor record,
-                               JrCursor names)
+bool jr_elf_symbol(const JrElf *elf, JrCursor table, uint32_t index, JrElfSymbol *symbol)
 {
-    uint64_t position = (uint64_t)(record.bytes - elf->file.bytes);
-    uint32_t name = jr_read_u32(&record);
-    unsigned type = jr_read_u16(&record) & 0xF;
-    uint16_t index = jr_read_u16(&record);
-    JrSymbol symbol = {.start = jr_read_u64(&record)};
-    uint64_t size = jr_read_u64(&record);
+    jr_seek(&table, index * object_symbol_size(elf));
+    symbol->name = jr_read_u32(&table);
+    if (elf->is_32_bit) {
+        symbol->value = jr_read_u32(&table);
+        symbol->size = jr_read_u32(&table);
+    }
+    symbol->type = jr_read_u16(&table) & 0xF;
+    symbol->section = jr_read_u16(&table);
+    if (!elf->is_32_bit) {
+        symbol->value = jr_read_u64(&table);
+        symbol->size = jr_read_u64(&table);
+    }
+    return !table.failed;
+}
 
+static void object_send_symbol(const JrElf *elf, const JrSymbolSink *sink, uint64_t position,
+                               const JrElfSymbol *found, JrCursor names)
+{
+    uint16_t index = found->section;
+    JrSymbol symbol = {.start = found->value};
     JrElfSection home = {0};
     bool placed = index == OBJECT_INDEX_ABSOLUTE ||
                   (index < OBJECT_INDEX_RESERVED && jr_elf_section(elf, index, &home));
-    bool is_code = type == OBJECT_SYMBOL_FUNCTION ||
-                   (type == OBJECT_SYMBOL_UNTYPED && (home.flags & JR_ELF_SECTION_EXECUTABLE));
-    if (!is_code || index == 0 || size == 0)
+    bool is_code =
+        found->type == OBJECT_SYMBOL_FUNCTION ||
+        (found->type == OBJECT_SYMBOL_UNTYPED && (home.flags & JR_ELF_SECTION_EXECUTABLE));
+    if (!is_code || index == 0 || found->size == 0)
         return;
     if (elf->relocatable || object_is_offset(&home, symbol.start))
         symbol.start += home.address;
     if (!placed)
         sink->reject(sink->context, position, "a function's section does not exist");
-    else if (!object_read_name(names, name, &symbol))
+    else if (!object_read_name(names, found->name, &symbol))
         sink->reject(sink->context, position, "a function's name lies outside the string table");
     else
-        jr_publish(sink, position, symbol, size);
+        jr_publish(sink, position, symbol, found->size);
 }
 
 void jr_elf_symbols(const JrElf *elf, const JrSymbolSink *sink)
@@ -172,6 +201,9 @@ void jr_elf_symbols(const JrElf *elf, const JrSymbolSink *sink)
         sink->reject(sink->context, 0, "the symbol table lies outside the object");
         return;
     }
-    while (jr_cursor_left(&table.data) >= OBJECT_SYMBOL_SIZE)
-        object_read_symbol(elf, sink, jr_read_slice(&table.data, OBJECT_SYMBOL_SIZE), names.data);
+    JrElfSymbol symbol;
+    for (uint32_t i = 0; jr_elf_symbol(elf, table.data, i, &symbol); i++) {
+        uint64_t start = (uint64_t)(table.data.bytes - elf->file.bytes);
+        object_send_symbol(elf, sink, start + i * object_symbol_size(elf), &symbol, names.data);
+    }
 }

@@ -6,6 +6,7 @@
 #include "jitreg/registry/published.h"
 
 enum {
+    FORM_ADDR = 0x01,
     FORM_BLOCK2 = 0x03,
     FORM_BLOCK4 = 0x04,
     FORM_STRING = 0x08,
@@ -34,7 +35,7 @@ static const struct {
     {2, "\x05\x12\x26\x2a"},
     {3, "\x27\x2b"},
     {4, "\x06\x13\x1c\x28\x2c"},
-    {8, "\x01\x07\x14\x20\x24"},
+    {8, "\x07\x14\x20\x24"},
     {16, "\x1e"},
     {FORM_SIZE_OF_OFFSET, "\x10\x17\x1d"},
     {FORM_SIZE_OF_VARINT, "\x0f\x15\x1a\x1b\x22\x23"},
@@ -91,6 +92,9 @@ JrFormValue jr_form_read(JrCursor *cursor, const JrUnit *unit, uint64_t form)
             cursor, form == FORM_STRP ? unit->dwarf->str : unit->dwarf->line_str,
             jr_read_offset(cursor, unit->is_64_bit));
         break;
+    case FORM_ADDR:
+        jr_read_bytes(cursor, unit->address_size);
+        break;
     case FORM_BLOCK1:
         jr_read_bytes(cursor, jr_read_u8(cursor));
         break;
@@ -144,11 +148,13 @@ static JrCursor form_find_abbreviation(JrCursor section, uint64_t offset, uint64
 static JrCursor form_read_unit_header(JrCursor *body, JrUnit *unit)
 {
     unit->version = jr_read_u16(body);
-    if (unit->version >= 5)
-        jr_read_u16(body); /* the unit's type, and the size of an address */
+    if (unit->version >= 5) {
+        jr_read_u8(body); /* the unit's type */
+        unit->address_size = jr_read_u8(body);
+    }
     uint64_t offset = jr_read_offset(body, unit->is_64_bit);
     if (unit->version < 5)
-        jr_read_u8(body);
+        unit->address_size = jr_read_u8(body);
     return form_find_abbreviation(unit->dwarf->abbrev, offset, jr_read_varint(body));
 }
 

@@ -21,6 +21,7 @@ typedef struct {
     const JrDwarf *dwarf;
     bool is_64_bit;
     uint16_t version;
+    uint8_t address_size;
 } JrUnit;
 
 /* A form gives either a number or a string, or neither if we have no use for it. */

@@ -99,6 +99,8 @@ static const char *frames_read_fde(const JrFrames *frames, JrCursor fde, uint64_
 
 JrProblem jr_frames_read(const JrFrames *frames, JrRuleSink *sink)
 {
+    if (frames->machine == JR_MACHINE_OTHER && frames->size > 0)
+        return (JrProblem){"unwind data is used only on amd64 and arm64 Linux", 0};
     JrCursor section = jr_cursor(frames->bases.bytes, frames->size);
     while (jr_cursor_left(&section)) {
         uint64_t offset = section.offset;

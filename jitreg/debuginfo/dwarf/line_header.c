@@ -98,8 +98,10 @@ const char *jr_line_header_read(JrLineHeader *header, const JrDwarf *dwarf, JrCu
         return "a line table is cut off";
     if (unit.version < 2 || unit.version > 5)
         return "a line table's version is not from 2 to 5";
-    if (unit.version == 5)
-        jr_read_u16(body); /* the sizes of an address and a segment */
+    if (unit.version == 5) {
+        unit.address_size = jr_read_u8(body);
+        jr_read_u8(body); /* the size of a segment */
+    }
     uint64_t size = jr_read_offset(body, unit.is_64_bit);
     JrCursor fields = jr_read_slice(body, size);
     header->instruction_size = jr_read_u8(&fields);

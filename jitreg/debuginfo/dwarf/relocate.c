@@ -6,16 +6,17 @@
 #include "jitreg/debuginfo/dwarf/rule.h"
 
 enum {
+    RELOCATE_X86 = 3, /* machines whose lines we read, though not their unwind data */
+    RELOCATE_PPC64 = 21,
     RELOCATE_RELA = 4,
+    RELOCATE_REL = 9, /* the addend is in the place itself */
     RELOCATE_ALLOCATED = 2,
     RELOCATE_COMPRESSED = 0x800,
-    RELOCATE_SYMBOL_SIZE = 24,
-    RELOCATE_SYMBOL_SECTION = 6, /* the field's offset */
     RELOCATE_INDEX_RESERVED = 0xFF00
 };
 
 typedef struct {
-    JrMachine machine;
+    uint16_t machine;
     uint32_t type;
     uint8_t size;
     bool is_relative;
@@ -33,6 +34,11 @@ static const RelocateKind relocate_kinds[] = {
     {JR_MACHINE_ARM64, 258, 4, false}, /* R_AARCH64_ABS32 */
     {JR_MACHINE_ARM64, 260, 8, true},  /* R_AARCH64_PREL64 */
     {JR_MACHINE_ARM64, 261, 4, true},  /* R_AARCH64_PREL32 */
+    {RELOCATE_X86, 0, 0, false},       /* R_386_NONE */
+    {RELOCATE_X86, 1, 4, false},       /* R_386_32 */
+    {RELOCATE_PPC64, 0, 0, false},     /* R_PPC64_NONE */
+    {RELOCATE_PPC64, 1, 4, false},     /* R_PPC64_ADDR32 */
+    {RELOCATE_PPC64, 38, 8, false},    /* R_PPC64_ADDR64 */
 };
 
 static const RelocateKind *relocate_find_kind(const JrElf *elf, uint32_t type)
@@ -47,15 +53,16 @@ static const RelocateKind *relocate_find_kind(const JrElf *elf, uint32_t type)
 static bool relocate_read_symbol(const JrElf *elf, JrCursor symbols, uint32_t index,
                                  uint64_t *value)
 {
-    jr_seek(&symbols, (uint64_t)index * RELOCATE_SYMBOL_SIZE + RELOCATE_SYMBOL_SECTION);
-    uint16_t home_index = jr_read_u16(&symbols);
-    *value = jr_read_u64(&symbols);
+    JrElfSymbol symbol;
+    if (!jr_elf_symbol(elf, symbols, index, &symbol))
+        return false;
+    *value = symbol.value;
     /* A loader may give debug sections addresses too, but references to them remain offsets. */
     JrElfSection home;
-    if (home_index < RELOCATE_INDEX_RESERVED && jr_elf_section(elf, home_index, &home) &&
+    if (symbol.section < RELOCATE_INDEX_RESERVED && jr_elf_section(elf, symbol.section, &home) &&
         (home.flags & RELOCATE_ALLOCATED))
         *value += home.address;
-    return !symbols.failed;
+    return true;
 }
 
 static JrProblem relocate_apply(const JrElf *elf, JrElfSection table, JrRelocated *section)
@@ -65,10 +72,12 @@ static JrProblem relocate_apply(const JrElf *elf, JrElfSection table, JrRelocate
         return (JrProblem){"the relocations or their symbols are missing", 0};
     JrProblem unknown = JR_NO_PROBLEM;
     while (jr_cursor_left(&table.data)) {
-        uint64_t offset = jr_read_u64(&table.data);
-        const RelocateKind *kind = relocate_find_kind(elf, jr_read_u32(&table.data));
-        uint32_t symbol = jr_read_u32(&table.data);
-        uint64_t addend = jr_read_u64(&table.data);
+        uint64_t offset = jr_elf_read_word(elf, &table.data);
+        uint64_t info = jr_elf_read_word(elf, &table.data);
+        const RelocateKind *kind =
+            relocate_find_kind(elf, elf->is_32_bit ? (uint8_t)info : (uint32_t)info);
+        uint32_t symbol = (uint32_t)(info >> (elf->is_32_bit ? 8 : 32));
+        uint64_t addend = table.type == RELOCATE_RELA ? jr_elf_read_word(elf, &table.data) : 0;
         uint64_t value = 0;
         if (!kind) {
             unknown = (JrProblem){"a relocation's type is not supported", offset};
@@ -78,6 +87,8 @@ static JrProblem relocate_apply(const JrElf *elf, JrElfSection table, JrRelocate
             kind->size > section->data.size - offset ||
             !relocate_read_symbol(elf, symbols.data, symbol, &value))
             return (JrProblem){"a relocation is cut off or out of bounds", offset};
+        if (table.type == RELOCATE_REL)
+            jr_copy(&addend, section->copy + offset, kind->size);
         value += addend - (kind->is_relative ? section->address + offset : 0);
         jr_copy(section->copy + offset, &value, kind->size);
     }
@@ -100,7 +111,8 @@ JrProblem jr_relocate(const JrElf *elf, const char *name, uint64_t near,
 
     JrElfSection table;
     for (uint32_t i = 1; elf->relocatable && jr_elf_section(elf, i, &table); i++) {
-        if (table.type != RELOCATE_RELA || table.info != found.index)
+        if ((table.type != RELOCATE_RELA && table.type != RELOCATE_REL) ||
+            table.info != found.index)
             continue;
         section->copy = jr_alloc(allocator, found.data.size, 1);
         if (!section->copy)

@@ -9,6 +9,7 @@
 
 /* The numbers are ELF's. */
 typedef enum {
+    JR_MACHINE_OTHER = 0, /* its unwind data is refused */
     JR_MACHINE_AMD64 = 62,
     JR_MACHINE_ARM64 = 183
 } JrMachine;
