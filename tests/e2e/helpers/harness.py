@@ -20,10 +20,13 @@ from pathlib import Path
 
 import pytest
 
+import light_libc
+
 ROOT = Path(__file__).resolve().parents[3]
 BUILD = Path(os.environ.get("JITREG_BUILD", ROOT / "build")).resolve()
 GUESTS = ROOT / "tests" / "guests"
 BIN = BUILD / "bin"
+CACHE = BUILD / "test-cache"
 
 # The guests' architecture. Where it is not this machine's, they run under qemu-user.
 MACHINE = "aarch64" if (BUILD / "libexec/valgrind/none-arm64-linux").exists() else "x86_64"
@@ -113,6 +116,24 @@ def _is_fresh(program, dependency_file):
         return False
 
 
+@contextlib.contextmanager
+def locked(directory):
+    """Makes the directory, and keeps the other workers out of it."""
+    directory.mkdir(parents=True, exist_ok=True)
+    with open(directory / "lock", "w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        yield
+
+
+@functools.lru_cache(maxsize=None)
+def _libc_flags():
+    """The emulated root has no DWARF in the first place."""
+    if EMULATED or os.environ.get("JITREG_SYSTEM_LIBC"):
+        return []
+    with locked(CACHE):
+        return light_libc.linker_flags(CACHE)
+
+
 def guest(source, *flags):
     """Compiles a C or C++ file, named from tests/guests, and returns the program's path.
 
@@ -123,12 +144,10 @@ def guest(source, *flags):
     is_cxx = source.suffix in (".cc", ".cpp")
     compiler = os.environ.get("CXX", "g++") if is_cxx else os.environ.get("CC", "gcc")
     command = [*shlex.split(compiler), "-g", "-O0", "-Wall", "-pthread", f"-I{BUILD}/include",
-               f"-I{GUESTS}", f"-I{ROOT}", str(source), *map(str, flags)]
-    directory = BUILD / "test-cache" / hashlib.sha256(repr(command).encode()).hexdigest()[:16]
-    directory.mkdir(parents=True, exist_ok=True)
+               f"-I{GUESTS}", f"-I{ROOT}", str(source), *map(str, flags), *_libc_flags()]
+    directory = CACHE / hashlib.sha256(repr(command).encode()).hexdigest()[:16]
     program, dependency_file = directory / source.stem, directory / "inputs.d"
-    with open(directory / "lock", "w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
+    with locked(directory):
         if not _is_fresh(program, dependency_file):
             dependency_file.unlink(missing_ok=True)
             run(*command, "-o", program, cwd=GUESTS)
