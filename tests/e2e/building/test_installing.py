@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from harness import BUILD, GUESTS, ROOT, need_program, run, valgrind_version
+from harness import BUILD, GUESTS, ROOT, locked, need_program, run, valgrind_version
 
 SYSTEM_VALGRIND = Path("/usr/bin/valgrind")
 NOBODY = 65534
@@ -61,10 +61,20 @@ def user():
 
 
 @pytest.fixture
-def release():
-    """The tarball of `./bootstrap dist`, made in a copy so that no other test meets it."""
-    shutil.copytree(ROOT, "copy", ignore=shutil.ignore_patterns("build", "build-*", ".git"))
-    return Path(build("copy/bootstrap", "dist").stdout.splitlines()[-1])
+def release(tmp_path_factory):
+    """The tarball of `./bootstrap dist`, made in a copy so that no other test meets it.
+
+    That takes a build of Valgrind, so all the workers of a run share it.
+    """
+    base = tmp_path_factory.getbasetemp()
+    shared = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "release"
+    with locked(shared):
+        if not (shared / "release.tar.gz").exists():
+            shutil.copytree(ROOT, shared / "copy", dirs_exist_ok=True,
+                            ignore=shutil.ignore_patterns("build", "build-*", ".git"))
+            made = build(shared / "copy/bootstrap", "dist").stdout.splitlines()[-1]
+            shutil.copy(made, shared / "release.tar.gz")  # distcheck makes its own anew
+    return shared / "release.tar.gz"
 
 
 def install_and_use(user):
@@ -91,7 +101,7 @@ def install_and_use(user):
 @pytest.mark.full
 def test_distcheck(release):
     """Its `make check` runs the unit tests and the demo's; the others are run often enough."""
-    build("make", JOBS, "-C", release.parent, "distcheck",
+    build("make", JOBS, "-C", release.parent / "copy/build", "distcheck",
           f"DISTCHECK_CONFIGURE_FLAGS=--with-valgrind-source={valgrind_tarball()}",
           env={"PYTEST_ADDOPTS": "-k test_demo"})
 

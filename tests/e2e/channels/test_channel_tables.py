@@ -48,6 +48,7 @@ def function(start, offsets, vma):
     return line_record(start, rows) + dump_record(0, fields + b"f\0" + bytes(SIZE))
 
 
+@pytest.mark.portable
 @pytest.mark.parametrize("before, has_vma, last, expected", [
     (dump_header(), True, 0xF0, 2),
     (V8, True, 0xF0, 3),

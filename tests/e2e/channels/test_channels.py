@@ -29,6 +29,7 @@ def traces(count):
 
 # ---- Two engines ----
 
+@pytest.mark.portable
 @each_format
 @pytest.mark.parametrize("first, second", [("append", "append"), ("create", "create"),
                                            ("create", "append"), ("append", "update")])

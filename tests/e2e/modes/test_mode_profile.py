@@ -24,6 +24,7 @@ def test_report_equals_the_full_traces(command):
     assert_equals_the_trace(*command.split())
 
 
+@pytest.mark.portable
 @pytest.mark.parametrize("option", ["--fn-skip=middle", "--toggle-collect=middle", "--max-depth=6",
                                     "--min-duration=100", "--obj-skip=libc*"])
 def test_filters(option):

@@ -2,6 +2,7 @@
 """--mode=ring, with the full trace as the witness."""
 
 import os
+import re
 import signal
 
 import pytest
@@ -27,6 +28,7 @@ def test_a_ring_that_holds_everything_is_the_full_trace(command):
     assert trace.report["functions"] == whole.report["functions"] and trace.report["complete"]
 
 
+@pytest.mark.portable
 @REPEATABLE
 @pytest.mark.parametrize("filters", [(), ("--fn-skip=leaf", "--min-duration=20")])
 def test_a_small_ring_is_the_end_of_the_full_trace(command, filters):
@@ -60,7 +62,10 @@ def test_snapshot_begins_with_the_whole_stack():
     ring("tool/calls.c", "deep", options=["--main-stacksize=100000000",
                                           "--snapshot-slower-than=leaf:0", "--ring-size=4K"])
     outer = 5  # _start, two of the C library's, main and the scenario
-    assert Trace("trace.1").depths("leaf") == {outer + 1000000}
+    dump = jitreg("dump", "trace.1").stdout  # too long for Trace.events()
+    assert set(re.findall(r"\tenter\t(\d+)\tleaf\n", dump)) == {str(outer + 1000000)}
+    times = list(map(int, re.findall(r"\n(\d+)", "\n" + dump)))
+    assert times == sorted(times)
 
 
 def test_snapshots_on_request():

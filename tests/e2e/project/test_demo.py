@@ -31,6 +31,7 @@ def test_results(source, result):
     assert minijit(source).stdout == f"{result}\n"
 
 
+@pytest.mark.portable
 @pytest.mark.parametrize("source, message", [
     ("fn f() =\n\n x", "p.mini:3: unknown name 'x'"),
     ("fn f() = g()", "unknown function 'g'"),

@@ -25,7 +25,7 @@ def driver():
         yield opened
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def node_trace(tmp_path_factory):
     directory = tmp_path_factory.mktemp("node")
     jitreg("record", "--clock=instr", "-o", "trace", "--", need_program("node"),

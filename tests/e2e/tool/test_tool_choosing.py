@@ -163,6 +163,7 @@ def test_backtrace_folds_deep_recursion():
         ("deep", ""), ("main", "")]
 
 
+@pytest.mark.portable
 @pytest.mark.parametrize("option", ["toggle-collect", "fn-skip", "obj-skip", "backtrace-at"])
 def test_pattern_that_matches_nothing_gets_a_warning(option):
     stderr = tree("-q", f"--{option}=absent*", "--fn-skip=leaf").result.stderr

@@ -115,6 +115,7 @@ def test_traces_give_each_function_its_position(code):
         name: (str(SOURCE), code.rows(name)[0][2]) for name in code.ranges}
 
 
+@pytest.mark.portable
 @pytest.mark.parametrize("is_late", [False, True])
 @pytest.mark.parametrize("file, line, is_kept", [("a.js", 1, True), ("b.js", 1, False),
                                                  ("a.js", 50, False)])
@@ -130,6 +131,7 @@ def test_one_name_at_two_positions_has_neither(code, file, line, is_kept, is_lat
         ("a.js", 1) if is_kept else (None, None)]
 
 
+@pytest.mark.portable
 @pytest.mark.parametrize("start, end, file, line, cause", [
     (0, 4, "NULL", 1, "the file name is NULL"),
     (0, 4, "", 1, "the file name is empty"),

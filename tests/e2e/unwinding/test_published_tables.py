@@ -144,6 +144,7 @@ def test_a_reload_under_one_name_inherits_nothing(code):
     assert sorted(leak[:2] for leak in leaks) == BOTH_CALLS
 
 
+@pytest.mark.portable
 @pytest.mark.parametrize("make, cause", [
     (lambda code: lines_of(code, "inner", file=b"R\x10\x04"), "garbage"),
     (lambda code: lines_of(code, "inner", bias=0x1000), "outside the code"),

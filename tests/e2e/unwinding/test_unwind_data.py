@@ -75,6 +75,7 @@ def test_one_fde_at_a_time(code):
     assert result.stdout == "11" and wholeness(result) == [True]
 
 
+@pytest.mark.portable
 @pytest.mark.parametrize("offset, patch, cause", [
     (0, b"\xff\xff", "a record is cut off"),
     (4, b"\x08", "an FDE does not point to a CIE"),
