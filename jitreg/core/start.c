@@ -7,7 +7,13 @@
 #include "pub_core_options.h"
 
 #include "jitreg/core/adapters/changes.h"
-#include "jitreg/core/glue.h"
+#include "jitreg/core/channels/files.h"
+#include "jitreg/core/channels/gdb.h"
+#include "jitreg/core/channels/requests.h"
+#include "jitreg/core/channels/tables/dump_tables.h"
+#include "jitreg/core/channels/tables/frame_hooks.h"
+#include "jitreg/core/channels/tables/gdb_tables.h"
+#include "jitreg/core/channels/tables/table_requests.h"
 #include "jitreg/core/host/care.h"
 #include "jitreg/core/host/needs.h"
 #include "jitreg/core/names/channel.h"
@@ -16,6 +22,8 @@
 #include "jitreg/core/names/late_frames.h"
 #include "jitreg/core/names/lookup.h"
 #include "jitreg/core/names/unnamed.h"
+#include "jitreg/core/unwind/code_tables.h"
+#include "jitreg/core/unwind/tracked.h"
 
 /* ---- Wiring ---- */
 
@@ -34,7 +42,12 @@ static void start_wire(void)
     jr_channels_add(&jr_gdb_channel);
 
     jr_epochs_start();
-    jr_glue_start_unwinding();
+    jr_code_tables_start();
+    jr_tracked_start();
+    jr_table_requests_start();
+    jr_dump_tables_start();
+    jr_gdb_tables_start();
+    jr_frame_hooks_start();
     jr_unnamed_start();
     jr_changes_start();
 }

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Which files are followed: the process's perf maps and jitdumps, and --jit-symbols. */
-#include "jitreg/core/channels/writers.h"
+#include "jitreg/core/channels/files.h"
 
 #include "pub_core_libcbase.h"
 #include "pub_core_libcprint.h"
@@ -10,6 +10,11 @@
 
 #include "jitreg/base/bytes.h"
 #include "jitreg/base/glob.h"
+#include "jitreg/core/channels/follow.h"
+#include "jitreg/core/channels/intake.h"
+#include "jitreg/core/channels/writers.h"
+#include "jitreg/core/names/channel.h"
+#include "jitreg/core/pub_core_jit.h"
 
 enum {
     FILES_MOST_FOUND = 64,
@@ -18,37 +23,35 @@ enum {
 
 static JrFollower *files;
 
-const JrFollower *jr_core_files(void)
+static bool files_are_wanted(JrFileFormat format)
 {
-    return files;
+    const JrChannel *channel =
+        format == JR_FILE_JITDUMP ? &jr_jitdump_channel : &jr_perf_map_channel;
+    return format != JR_FILE_UNKNOWN && jr_channels_is_on(channel->source);
 }
 
-static JrFollower *files_add(const HChar *path, JrSource source)
+static JrFollower *files_add(const HChar *path, JrFileFormat format)
 {
     JrFollower **last = &files;
     while (*last)
         last = &(*last)->next;
-    JrFollower *file = *last = jr_alloc(&jr_core_allocator, 1, sizeof *file);
-    file->path = VG_(strdup)("jitreg.path", path);
-    file->source = source;
-    file->fd = -1;
-    jr_intake_start(&file->stream, file, false);
-    return file;
+    return *last = jr_follow_new(path, format);
 }
 
 static JrFollower *files_find(const HChar *path)
 {
     JrFollower *file = files;
-    while (file && !VG_STREQ(file->path, path))
+    while (file && !VG_STREQ(file->intake.path, path))
         file = file->next;
     return file;
 }
 
-void jr_core_add_given_file(const HChar *pattern)
+/* A bad pattern ends the run with a message. */
+static void files_add_given(const HChar *pattern)
 {
     HChar *path = VG_(expand_file_name)("--jit-symbols", pattern);
     if (!files_find(path))
-        files_add(path, JR_SOURCE_COUNT)->pattern = pattern;
+        files_add(path, JR_FILE_UNKNOWN)->intake.pattern = pattern;
     VG_(free)(path);
 }
 
@@ -57,8 +60,8 @@ static void files_add_map(void)
 {
     HChar path[FILES_NAME_SIZE];
     VG_(sprintf)(path, "/tmp/perf-%d.map", VG_(getpid)());
-    if (jr_core_source_enabled(JR_SOURCE_PERF_MAP) && !files_find(path))
-        jr_follow_skip_stale(files_add(path, JR_SOURCE_PERF_MAP));
+    if (files_are_wanted(JR_FILE_PERF_MAP) && !files_find(path))
+        jr_follow_skip_stale(files_add(path, JR_FILE_PERF_MAP));
 }
 
 static void files_before_fork(ThreadId tid)
@@ -66,27 +69,28 @@ static void files_before_fork(ThreadId tid)
     (void)tid;
     VG_(jit_poll)();
     for (JrFollower *file = files; file; file = file->next)
-        file->forked |= file->ours;
+        file->intake.forked |= file->ours;
 }
 
 static void files_in_child(ThreadId tid)
 {
     (void)tid;
     for (JrFollower *file = files; file; file = file->next) {
-        if (file->pattern && !VG_(strstr)(file->pattern, "%p"))
+        if (file->intake.pattern && !VG_(strstr)(file->intake.pattern, "%p"))
             continue;
-        file->inherited = file->forked = true;
+        file->intake.inherited = file->intake.forked = true;
     }
     for (JrFollower *file = files; file; file = file->next) {
-        if (file->pattern && file->inherited)
-            jr_core_add_given_file(file->pattern);
+        if (file->intake.pattern && file->intake.inherited)
+            files_add_given(file->intake.pattern);
     }
     files_add_map();
     jr_writers_forked();
 }
 
-void jr_core_start_files(void)
+static void files_start(void)
 {
+    jr_intake_set_sources(jr_perf_map_channel.source, jr_jitdump_channel.source);
     files_add_map();
     VG_(atfork)(files_before_fork, NULL, files_in_child);
     for (JrFollower *file = files; file; file = file->next) {
@@ -95,39 +99,39 @@ void jr_core_start_files(void)
     }
 }
 
-void jr_core_poll_files(void)
+static void files_poll(void)
 {
     for (JrFollower *file = files; file; file = file->next)
         jr_follow_poll(file);
 }
 
-void jr_core_finish_files(void)
+static void files_finish(void)
 {
     for (JrFollower *file = files; file; file = file->next)
         jr_intake_finish(&file->stream);
     jr_writers_finish();
 }
 
-/* What a file of this name holds for this process, or JR_SOURCE_COUNT. */
-static JrSource files_source_by_name(const HChar *name)
+/* What a file of this name holds for this process, or JR_FILE_UNKNOWN. */
+static JrFileFormat files_format_by_name(const HChar *name)
 {
     static const struct {
         const HChar *before_pid, *after_pid;
-        JrSource source;
+        JrFileFormat format;
     } forms[] = {
-        {"perf-", ".map", JR_SOURCE_PERF_MAP},
-        {"jit-", ".dump", JR_SOURCE_JITDUMP},
+        {"perf-", ".map", JR_FILE_PERF_MAP},
+        {"jit-", ".dump", JR_FILE_JITDUMP},
         /* JavaScriptCore puts a thread's id first, and in /tmp a random suffix last. */
-        {"jit-*-", ".dump", JR_SOURCE_JITDUMP},
-        {"jit-*-", "-??????", JR_SOURCE_JITDUMP},
+        {"jit-*-", ".dump", JR_FILE_JITDUMP},
+        {"jit-*-", "-??????", JR_FILE_JITDUMP},
     };
     for (SizeT i = 0; i < JR_COUNT(forms); i++) {
         HChar pattern[FILES_NAME_SIZE];
         VG_(sprintf)(pattern, "%s%d%s", forms[i].before_pid, VG_(getpid)(), forms[i].after_pid);
         if (jr_glob_match(pattern, name))
-            return forms[i].source;
+            return forms[i].format;
     }
-    return JR_SOURCE_COUNT;
+    return JR_FILE_UNKNOWN;
 }
 
 /* The follower whose path leads to the file with this status, by whatever links. */
@@ -137,7 +141,7 @@ static JrFollower *files_leading_to(const struct vg_stat *status)
         struct vg_stat named;
         if (jr_follow_is(file, status) && file->fd >= 0)
             return file;
-        if (!sr_isError(VG_(stat)(file->path, &named)) && named.dev == status->dev &&
+        if (!sr_isError(VG_(stat)(file->intake.path, &named)) && named.dev == status->dev &&
             named.ino == status->ino)
             return file;
     }
@@ -151,21 +155,21 @@ static JrFollower *files_add_found(Int fd, bool is_announced)
     const HChar *path = NULL;
     if (count == FILES_MOST_FOUND || !VG_(resolve_filename)(fd, &path))
         return NULL;
-    JrSource source = files_source_by_name(VG_(basename)(path));
+    JrFileFormat format = files_format_by_name(VG_(basename)(path));
     if (is_announced && jr_glob_match("jit-*.dump", VG_(basename)(path)))
-        source = JR_SOURCE_JITDUMP;
-    if (source == JR_SOURCE_COUNT || !jr_core_source_enabled(source) || files_find(path))
+        format = JR_FILE_JITDUMP;
+    if (!files_are_wanted(format) || files_find(path))
         return NULL;
     count++;
-    return files_add(path, source);
+    return files_add(path, format);
 }
 
 static bool files_is_regular(Int fd, struct vg_stat *status)
 {
-    return jr_core_enabled() && VG_(fstat)(fd, status) == 0 && VKI_S_ISREG(status->mode);
+    return jr_channels_are_on() && VG_(fstat)(fd, status) == 0 && VKI_S_ISREG(status->mode);
 }
 
-void jr_core_file_opened(Int fd, bool appends)
+void jr_files_opened(Int fd, bool appends)
 {
     struct vg_stat status;
     if (!files_is_regular(fd, &status))
@@ -177,7 +181,7 @@ void jr_core_file_opened(Int fd, bool appends)
         jr_writers_add(file, fd, &status, appends);
 }
 
-void jr_core_file_announced(Int fd)
+void jr_files_announced(Int fd)
 {
     struct vg_stat status;
     if (!files_is_regular(fd, &status) || files_leading_to(&status))
@@ -186,3 +190,47 @@ void jr_core_file_announced(Int fd)
     if (file)
         jr_writers_add(file, fd, &status, true);
 }
+
+static const HChar *files_absence(const JrFollower *file)
+{
+    if (!file->exists)
+        return "it does not exist";
+    return file->stale_end && !file->intake.tally.bytes ? "it was left by an earlier program"
+                                                        : NULL;
+}
+
+static void files_inputs(JrInputVisitor *visit, void *context)
+{
+    for (const JrFollower *file = files; file; file = file->next)
+        visit(&(JrInput){.title = file->intake.path,
+                         .tally = &file->intake.tally,
+                         .unit = file->intake.format == JR_FILE_JITDUMP ? "offset" : "line",
+                         .absence = files_absence(file),
+                         .is_file = true,
+                         .is_missing = !file->exists,
+                         .is_given = file->intake.pattern != NULL,
+                         .is_inherited = file->intake.inherited},
+              context);
+}
+
+static bool files_option(const HChar *arg)
+{
+    const HChar *pattern = NULL;
+    if (!VG_STR_CLO(arg, "--jit-symbols", pattern))
+        return false;
+    files_add_given(pattern);
+    return true;
+}
+
+JrChannel jr_perf_map_channel = {
+    .name = "perf-map",
+    .advice_if_off = "Leave out --jit-sources, so that a perf map is read.",
+    .option = files_option,
+    .usage = "    --jit-symbols=FILE        also read this perf map or jitdump; may be repeated\n",
+    .start = files_start,
+    .poll = files_poll,
+    .finish = files_finish,
+    .inputs = files_inputs,
+};
+
+JrChannel jr_jitdump_channel = {.name = "jitdump"};

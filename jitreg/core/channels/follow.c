@@ -4,8 +4,10 @@
 
 #include "pub_core_clientstate.h"
 #include "pub_core_libcproc.h"
+#include "pub_core_mallocfree.h"
 
 #include "jitreg/base/bytes.h"
+#include "jitreg/core/host/heap.h"
 
 enum {
     FOLLOW_BLOCK = 64 * 1024,
@@ -18,6 +20,15 @@ enum {
 
 static Int follow_held;
 
+JrFollower *jr_follow_new(const HChar *path, JrFileFormat format)
+{
+    JrFollower *file = jr_alloc(&jr_core_allocator, 1, sizeof *file);
+    file->intake = (JrIntake){.path = VG_(strdup)("jitreg.path", path), .format = format};
+    file->fd = -1;
+    jr_intake_start(&file->stream, &file->intake, false);
+    return file;
+}
+
 bool jr_follow_is(const JrFollower *file, const struct vg_stat *status)
 {
     return file->exists && file->seen.dev == status->dev && file->seen.ino == status->ino;
@@ -28,7 +39,7 @@ static void follow_restart(JrFollower *file, Long offset)
     file->offset = file->stale_end = offset;
     file->old_end = 0;
     file->tail_size = 0;
-    jr_intake_start(&file->stream, file, false);
+    jr_intake_start(&file->stream, &file->intake, false);
 }
 
 /* Gives how many new bytes it put after the tail's copy in `block`; -1 if the tail has changed. */
@@ -37,7 +48,7 @@ static Int follow_read_block(JrFollower *file, Int fd, Long end, UChar *block)
     Int wanted = (Int)VG_MIN(end - file->offset, FOLLOW_BLOCK);
     SysRes result = VG_(pread)(fd, block, file->tail_size + wanted, file->offset - file->tail_size);
     if (sr_isError(result)) {
-        file->tally.refusal = "it cannot be read";
+        file->intake.tally.refusal = "it cannot be read";
         return 0;
     }
     Int size = (Int)sr_Res(result);
@@ -50,7 +61,7 @@ static void follow_read_to(JrFollower *file, Int fd, Long end)
 {
     static UChar block[JR_FOLLOW_TAIL + FOLLOW_BLOCK];
     if (end > FOLLOW_SIZE_MAX) {
-        file->tally.refusal = "it is past the limit of 16 GiB";
+        file->intake.tally.refusal = "it is past the limit of 16 GiB";
         return;
     }
     for (bool restarted = false; file->offset < end;) {
@@ -61,7 +72,7 @@ static void follow_read_to(JrFollower *file, Int fd, Long end)
             continue;
         }
         /* The format of a given file is told from its first bytes. */
-        if (size <= 0 || (file->stream.source == JR_SOURCE_COUNT && size < JR_JITDUMP_MAGIC_SIZE))
+        if (size <= 0 || (file->stream.format == JR_FILE_UNKNOWN && size < JR_JITDUMP_MAGIC_SIZE))
             return;
         const UChar *block_end = block + file->tail_size + size;
         jr_intake_feed(&file->stream, block_end - size, size);
@@ -92,7 +103,7 @@ static void follow_hold(JrFollower *file, Int fd)
         follow_held--;
     }
     file->fd = -1;
-    if (fd >= 0 && !file->pattern && follow_held < FOLLOW_MOST_HELD)
+    if (fd >= 0 && !file->intake.pattern && follow_held < FOLLOW_MOST_HELD)
         file->fd = VG_(fcntl)(fd, VKI_F_DUPFD_CLOEXEC, VG_(fd_hard_limit));
     follow_held += file->fd >= 0;
 }
@@ -101,11 +112,11 @@ static void follow_hold(JrFollower *file, Int fd)
 static const HChar *follow_distrust(const JrFollower *file, const struct vg_stat *status)
 {
     HChar target;
-    if (!file->pattern && VG_(readlink)(file->path, &target, 1) >= 0)
+    if (!file->intake.pattern && VG_(readlink)(file->intake.path, &target, 1) >= 0)
         return "it is a symbolic link";
     if (!VKI_S_ISREG(status->mode))
         return "it is not a regular file";
-    if (!file->pattern && status->uid != (UInt)VG_(geteuid)())
+    if (!file->intake.pattern && status->uid != (UInt)VG_(geteuid)())
         return "it belongs to another user";
     return NULL;
 }
@@ -115,16 +126,16 @@ static const HChar *follow_distrust(const JrFollower *file, const struct vg_stat
 static Int follow_open(JrFollower *file, struct vg_stat *status)
 {
     struct vg_stat named;
-    if (sr_isError(VG_(stat)(file->path, &named)) ||
+    if (sr_isError(VG_(stat)(file->intake.path, &named)) ||
         ((file->fd >= 0 || file->left) && jr_follow_is(file, &named)))
         return -1;
-    file->tally.refusal = follow_distrust(file, &named);
-    if (file->tally.refusal)
+    file->intake.tally.refusal = follow_distrust(file, &named);
+    if (file->intake.tally.refusal)
         return -1;
     /* The path may lead elsewhere by now, so the open must not block, and is checked. */
-    Int fd = VG_(fd_open)(file->path, VKI_O_RDONLY | VKI_O_NONBLOCK, 0);
+    Int fd = VG_(fd_open)(file->intake.path, VKI_O_RDONLY | VKI_O_NONBLOCK, 0);
     if (fd < 0) {
-        file->tally.refusal = "it cannot be opened";
+        file->intake.tally.refusal = "it cannot be opened";
         return -1;
     }
     if (VG_(fstat)(fd, status) != 0 || status->dev != named.dev || status->ino != named.ino ||
@@ -138,7 +149,7 @@ static Int follow_open(JrFollower *file, struct vg_stat *status)
         file->seen = *status;
         file->exists = true;
         file->ours = file->left = false;
-        file->forked = file->inherited;
+        file->intake.forked = file->intake.inherited;
     }
     follow_hold(file, fd);
     return fd;
@@ -147,7 +158,7 @@ static Int follow_open(JrFollower *file, struct vg_stat *status)
 bool jr_follow_reads(const JrFollower *file, const struct vg_stat *status)
 {
     return jr_follow_is(file, status) && !file->left &&
-           (file->fd >= 0 || (status->nlink > 0 && !file->tally.refusal));
+           (file->fd >= 0 || (status->nlink > 0 && !file->intake.tally.refusal));
 }
 
 void jr_follow_leave(JrFollower *file, const struct vg_stat *status)
@@ -156,7 +167,7 @@ void jr_follow_leave(JrFollower *file, const struct vg_stat *status)
     follow_restart(file, 0);
     file->seen = *status;
     file->exists = file->left = true;
-    file->tally.refusal = NULL;
+    file->intake.tally.refusal = NULL;
 }
 
 void jr_follow_skip_stale(JrFollower *file)
@@ -185,6 +196,17 @@ void jr_follow_poll(JrFollower *file)
     VG_(close)(fd);
 }
 
+void jr_follow_opened(JrFollower *file, bool overwrites)
+{
+    file->ours = true;
+    file->rewound |= overwrites;
+}
+
+void jr_follow_sought(JrFollower *file, Long position)
+{
+    file->rewound |= position < file->offset;
+}
+
 /* Reads as far as the guest has come in overwriting the file, and nothing of the old rest. */
 static void follow_overwritten(JrFollower *file, Long start, Long end)
 {
@@ -193,7 +215,8 @@ static void follow_overwritten(JrFollower *file, Long start, Long end)
         follow_restart(file, VG_MIN(start, file->stale_end));
     else if (start > file->offset)
         follow_restart(file, start);
-    Int fd = file->fd >= 0 ? file->fd : VG_(fd_open)(file->path, VKI_O_RDONLY | VKI_O_NONBLOCK, 0);
+    Int fd = file->fd >= 0 ? file->fd
+                           : VG_(fd_open)(file->intake.path, VKI_O_RDONLY | VKI_O_NONBLOCK, 0);
     follow_read_to(file, fd, end);
     if (fd >= 0 && fd != file->fd)
         VG_(close)(fd);
@@ -203,7 +226,7 @@ static void follow_overwritten(JrFollower *file, Long start, Long end)
 void jr_follow_written(JrFollower *file, Int fd, const struct vg_stat *status, Long position,
                        Long size)
 {
-    if (!file->forked && (file->rewound || file->old_end || position >= 0)) {
+    if (!file->intake.forked && (file->rewound || file->old_end || position >= 0)) {
         Long start = position >= 0 ? position : VG_(lseek)(fd, 0, VKI_SEEK_CUR) - size;
         if (start >= 0 && (start < file->offset || file->old_end))
             follow_overwritten(file, start, start + size);

@@ -3,17 +3,20 @@
  *
  * Reading a file just after each write keeps its names in order with the code that runs. What is
  * written in any other way is found by VG_(jit_poll). */
-#include "jitreg/core/channels/writers.h"
+#include "jitreg/core/pub_core_jit.h"
 
 #include "pub_core_vki.h"
 #include "pub_core_vkiscnums.h"
 
+#include "jitreg/core/channels/files.h"
+#include "jitreg/core/channels/writers.h"
 #include "jitreg/core/host/makers.h"
+#include "jitreg/core/host/mappings.h"
 
 static void syscall_opened(Int fd, UWord flags)
 {
     if (flags & (VKI_O_WRONLY | VKI_O_RDWR))
-        jr_core_file_opened(fd, (flags & VKI_O_APPEND) != 0);
+        jr_files_opened(fd, (flags & VKI_O_APPEND) != 0);
 }
 
 static void syscall_mapped(Addr start, const UWord *arg)
@@ -22,7 +25,7 @@ static void syscall_mapped(Addr start, const UWord *arg)
     jr_makers_note_protection(start, arg[1], arg[2]);
     /* This is how a jitdump is announced to perf. */
     if ((arg[2] & VKI_PROT_EXEC) && !(arg[3] & VKI_MAP_ANONYMOUS))
-        jr_core_file_announced((Int)arg[4]);
+        jr_files_announced((Int)arg[4]);
 }
 
 static void syscall_wrote(Word number, const UWord *arg, SizeT size)

@@ -2,11 +2,16 @@
 /* The guest's openings of followed files, and what it writes through each. */
 #include "jitreg/core/channels/writers.h"
 
+#include "jitreg/base/map.h"
+#include "jitreg/core/host/guest.h"
+#include "jitreg/core/host/heap.h"
+
 typedef struct Writer {
     struct Writer *next;
     ULong device, inode;
     UInt descriptors; /* 0 once it is closed, when it waits for the next opening of its file */
     bool has_written;
+    JrFollower *file;
     JrStream stream;
 } Writer;
 
@@ -33,15 +38,13 @@ static void writers_attach(Writer *writer, Int fd)
 /* Stops reading the file if a writer other than `self` is at work on it. */
 static void writers_part(const Writer *self, const struct vg_stat *status)
 {
-    JrFollower *file = self->stream.file;
+    JrFollower *file = self->file;
     for (Writer *other = writers; other && jr_follow_reads(file, status); other = other->next) {
-        if (other == self || !other->descriptors || !other->has_written ||
-            other->stream.file != file || !writers_is_on(other, status))
+        if (other == self || !other->descriptors || !other->has_written || other->file != file ||
+            !writers_is_on(other, status))
             continue;
         /* So far the file was that writer's alone, and so are the tables that await a load. */
-        JrRecords unused = other->stream.records;
-        other->stream.records = file->stream.records;
-        file->stream.records = unused;
+        jr_intake_swap_tables(&other->stream, &file->stream);
         jr_follow_leave(file, status);
     }
 }
@@ -50,15 +53,16 @@ static void writers_part(const Writer *self, const struct vg_stat *status)
 static Writer *writers_take(JrFollower *file, const struct vg_stat *status, bool appends)
 {
     Writer *writer = writers;
-    while (writer && (writer->descriptors || writer->stream.file != file))
+    while (writer && (writer->descriptors || writer->file != file))
         writer = writer->next;
     if (!writer) {
         writer = jr_alloc(&jr_core_allocator, 1, sizeof *writer);
+        writer->file = file;
         writer->next = writers;
         writers = writer;
     }
     if (!appends || status->size == 0 || !writers_is_on(writer, status))
-        jr_intake_start(&writer->stream, file, true);
+        jr_intake_start(&writer->stream, &file->intake, true);
     writer->device = status->dev;
     writer->inode = status->ino;
     writer->has_written = false;
@@ -76,8 +80,7 @@ void jr_writers_add(JrFollower *file, Int fd, const struct vg_stat *status, bool
     bool can_write = (VG_(fcntl)(fd, VKI_F_GETFL, 0) & (VKI_O_WRONLY | VKI_O_RDWR)) != 0;
     if (can_write && !jr_follow_reads(file, status))
         jr_follow_leave(file, status);
-    file->ours = true;
-    file->rewound |= !appends && status->size > 0;
+    jr_follow_opened(file, !appends && status->size > 0);
 }
 
 void jr_writers_copied(Int fd, Int copy)
@@ -91,8 +94,8 @@ void jr_writers_copied(Int fd, Int copy)
 void jr_writers_sought(Int fd, Long position)
 {
     const Writer *writer = writers_behind(fd);
-    if (writer && position < writer->stream.file->offset)
-        writer->stream.file->rewound = true;
+    if (writer)
+        jr_follow_sought(writer->file, position);
 }
 
 static void writers_feed(Writer *writer, Addr bytes, SizeT size)
@@ -127,9 +130,9 @@ void jr_writers_wrote(Int fd, const JrGuestWrite *write)
     }
     writers_part(writer, &status);
     writer->has_written = true;
-    writer->stream.is_sole = !jr_follow_reads(writer->stream.file, &status);
+    writer->stream.is_sole = !jr_follow_reads(writer->file, &status);
     if (!writer->stream.is_sole)
-        jr_follow_written(writer->stream.file, fd, &status, write->position, (Long)write->size);
+        jr_follow_written(writer->file, fd, &status, write->position, (Long)write->size);
     (write->is_vector ? writers_feed_vector : writers_feed)(writer, write->data, write->size);
 }
 
@@ -146,7 +149,7 @@ static void writers_put_first(Writer *writer)
 /* Its last bytes were left to the file, which is no longer read. */
 static void writers_catch_up(Writer *writer)
 {
-    const JrFollower *file = writer->stream.file;
+    const JrFollower *file = writer->file;
     writer->stream.is_sole |= file->left && writers_is_on(writer, &file->seen);
 }
 
@@ -157,8 +160,8 @@ void jr_writers_closed(Int fd)
         return;
     if (--writer->descriptors == 0)
         writers_put_first(writer);
-    jr_follow_poll(writer->stream.file);
-    jr_intake_pause(&writer->stream.file->stream);
+    jr_follow_poll(writer->file);
+    jr_intake_pause(&writer->file->stream);
     writers_catch_up(writer);
     jr_intake_pause(&writer->stream);
 }

@@ -5,9 +5,10 @@
  * or split each other's records, and a file that another user owns cannot be trusted. The names are
  * then parsed from the written bytes themselves, apart for each opening.
  *
- * Any descriptor may be passed. All of these may discard translations. */
-#ifndef JITREG_CORE_WRITERS_H
-#define JITREG_CORE_WRITERS_H
+ * Any descriptor may be passed, and one of another file costs a lookup in a hash table. Bytes that
+ * cannot be read are skipped. All of these may discard translations. */
+#ifndef JITREG_CORE_CHANNELS_WRITERS_H
+#define JITREG_CORE_CHANNELS_WRITERS_H
 
 #include "jitreg/core/channels/follow.h"
 

@@ -3,13 +3,17 @@
  *
  * Erlang's lie in the same blocks as its heaps, and its collector moves them. What a return makes
  * unaddressable there is soon in use as heap. */
-#include "jitreg/core/glue.h"
+#include "jitreg/core/pub_core_jit.h"
 
 #include "pub_core_vki.h"
 
 #include "pub_core_libcbase.h"
 #include "pub_core_machine.h"
 #include "pub_core_threadstate.h"
+
+#include "jitreg/core/host/mappings.h"
+
+Bool VG_(jit_has_private_stacks);
 
 static IRExpr *private_assign(IRSB *out, IRExpr *value)
 {

@@ -4,15 +4,19 @@
  * One of them often calls another, which does no harm: the same data then comes twice. */
 #include "jitreg/core/channels/tables/frame_hooks.h"
 
+#include "pub_core_basics.h"
 #include "pub_core_vki.h"
 
-#include "pub_core_libcassert.h"
 #include "pub_core_libcbase.h"
 #include "pub_core_threadstate.h"
 
 #include "jitreg/base/bytes.h"
-#include "jitreg/core/channels/tables/frames.h"
-#include "jitreg/core/glue.h"
+#include "jitreg/base/map.h"
+#include "jitreg/core/channels/gdb.h"
+#include "jitreg/core/channels/hooks.h"
+#include "jitreg/core/channels/tables/guest_frames.h"
+#include "jitreg/core/host/guest.h"
+#include "jitreg/core/host/heap.h"
 
 enum {
     FRAME_WITHDRAWS = 1,
@@ -43,20 +47,9 @@ static const struct {
     {"__unw_remove_dynamic_eh_frame_section", FRAME_WITHDRAWS},
 };
 
-STATIC_ASSERT(JR_COUNT(frame_hooks) <= JR_FRAME_HOOKS_MAX);
-
 /* libgcc withdraws all kinds through one function, so these remember what each address was. */
 static JrMap frame_tables;
 static JrMap frame_texts;
-
-UInt jr_frame_hook_by_name(const HChar *name)
-{
-    for (UInt i = 0; name[0] == '_' && name[1] == '_' && i < JR_COUNT(frame_hooks); i++) {
-        if (VG_STREQ(name, frame_hooks[i].name))
-            return i + 1;
-    }
-    return 0;
-}
 
 static void frame_remember(JrMap *map, Addr start, Addr value)
 {
@@ -79,10 +72,10 @@ static JrFrameList frame_read_arguments(UInt manner)
     return list;
 }
 
-void jr_frame_hook_called(UInt hook)
+static void frame_called(UWord hook)
 {
-    const HChar *name = frame_hooks[hook - 1].name;
-    UInt manner = frame_hooks[hook - 1].manner;
+    const HChar *name = frame_hooks[hook].name;
+    UInt manner = frame_hooks[hook].manner;
     JrFrameList list = frame_read_arguments(manner);
     Addr start = list.start;
     bool is_table = manner & FRAME_TABLE;
@@ -93,10 +86,10 @@ void jr_frame_hook_called(UInt hook)
         frame_remember(&frame_tables, start, is_table);
         frame_remember(&frame_texts, start, list.text);
     }
-    if (!start || (!is_table && (manner & FRAME_START_UP) && jr_frames_are_an_objects(start)))
+    if (!start || (!is_table && (manner & FRAME_START_UP) && jr_guest_frames_are_an_objects(start)))
         return;
     void (*take)(const HChar *, JrFrameList) =
-        manner & FRAME_WITHDRAWS ? jr_frames_withdraw : jr_frames_announce;
+        manner & FRAME_WITHDRAWS ? jr_guest_frames_withdraw : jr_guest_frames_announce;
     if (!is_table)
         take(name, list);
     for (SizeT i = 0; is_table && i < FRAME_TABLE_MAX; i++) {
@@ -104,4 +97,17 @@ void jr_frame_hook_called(UInt hook)
             break;
         take(name, list);
     }
+}
+
+static void frame_see_function(const HChar *name, Addr entry)
+{
+    for (UInt i = 0; name[0] == '_' && name[1] == '_' && i < JR_COUNT(frame_hooks); i++) {
+        if (VG_STREQ(name, frame_hooks[i].name))
+            jr_hooks_add(entry, frame_called, i);
+    }
+}
+
+void jr_frame_hooks_start(void)
+{
+    jr_gdb_share_symbols(frame_see_function);
 }

@@ -1,18 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The functions by which a runtime gives unwind data to libgcc or LLVM's libunwind. */
-#ifndef JITREG_CORE_FRAME_HOOKS_H
-#define JITREG_CORE_FRAME_HOOKS_H
+/* The channel of unwind data that a runtime gives to libgcc or LLVM's libunwind, by
+ * __register_frame and its kin. Each call costs a hook and a reading of its data. Bad data is
+ * dropped with a warning, and the guest's call goes on unchanged. */
+#ifndef JITREG_CORE_CHANNELS_TABLES_FRAME_HOOKS_H
+#define JITREG_CORE_CHANNELS_TABLES_FRAME_HOOKS_H
 
-#include "pub_core_basics.h"
-
-enum {
-    JR_FRAME_HOOKS_MAX = 32
-};
-
-/* A number from 1 to JR_FRAME_HOOKS_MAX for such a function, or else 0. */
-UInt jr_frame_hook_by_name(const HChar *name);
-
-/* The running thread is at that function's entry. Adds or withdraws what its arguments give. */
-void jr_frame_hook_called(UInt hook);
+/* Hooks those functions in every ELF object that is loaded from now on. */
+void jr_frame_hooks_start(void);
 
 #endif

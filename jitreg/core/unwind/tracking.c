@@ -3,20 +3,22 @@
  *
  * Tracked code gets them at calls and wherever it makes room on the stack. Plain code gets them
  * only where control may pass to tracked code. */
-#include "jitreg/core/unwind/calls_block.h"
+#include "jitreg/core/unwind/tracking_block.h"
 
 #include "pub_core_libcassert.h"
+
+#include "jitreg/core/pub_core_jit.h"
 
 /* False if plain code needs no helper on its way to `target`. Otherwise narrows `*guard`. */
 static bool track_may_enter(Track *track, IRExpr *target, IRExpr **guard)
 {
     Addr known = 0;
     if (track_constant(target, &known))
-        return jr_core_code_of_target(known) != CODE_PLAIN;
-    STATIC_ASSERT(CODE_TARGET_STEP == sizeof(Addr));
+        return jr_code_kind_of_target(known) != JR_CODE_PLAIN;
+    STATIC_ASSERT(JR_CODE_TARGET_STEP == sizeof(Addr));
     IRExpr *offset = track_op(track, Iop_And64, target,
-                              track_word((UWord)(CODE_PLAIN_TARGETS - 1) * CODE_TARGET_STEP));
-    IRExpr *place = track_op(track, Iop_Add64, offset, track_word((UWord)jr_core_plain_targets));
+                              track_word((UWord)(JR_CODE_PLAIN_TARGETS - 1) * JR_CODE_TARGET_STEP));
+    IRExpr *place = track_op(track, Iop_Add64, offset, track_word((UWord)jr_code_plain_targets));
     IRExpr *recent = track_assign(track, IRExpr_Load(Iend_LE, Ity_I64, place));
     *guard = track_op(track, Iop_CmpNE64, recent, target);
     return true;
@@ -29,16 +31,16 @@ static void track_call(Track *track, IRExpr *target)
     /* A call of the next instruction only fetches its address. */
     if (track_constant(target, &known) && known == track->following)
         return;
-    jr_core_report_pivot(track, NULL);
+    jr_tracking_report_pivot(track, NULL);
     if (track->is_plain && !track_may_enter(track, target, &guard))
         return;
-    IRExpr *sp = track_get(track, CALLS_SP);
-    IRExpr *fp = track_get(track, CALLS_FP);
+    IRExpr *sp = track_get(track, JR_OFFSET_SP);
+    IRExpr *fp = track_get(track, JR_OFFSET_FP);
     IRExpr *back = track_word(track->following);
     if (guard)
-        TRACK_HELPER(track, jr_core_on_plain_call, guard, mkIRExprVec_4(target, sp, back, fp));
+        TRACK_HELPER(track, jr_tracked_plain_call, guard, mkIRExprVec_4(target, sp, back, fp));
     else
-        TRACK_HELPER(track, jr_core_on_call, NULL, mkIRExprVec_3(sp, back, fp));
+        TRACK_HELPER(track, jr_tracked_call, NULL, mkIRExprVec_3(sp, back, fp));
 }
 
 /* LuaJIT's interpreter makes room before it jumps, and its unwind data does not say so. */
@@ -48,37 +50,38 @@ static IRExpr *track_described_sp(Track *track, IRExpr *sp, IRExpr *guard)
     if (track->sp.row != track->row || room <= 0)
         return sp;
     IRExpr *described = track_op(track, Iop_Add64, sp, track_word((UWord)room));
-    TRACK_HELPER(track, jr_core_on_room, guard, mkIRExprVec_2(sp, described));
+    TRACK_HELPER(track, jr_tracked_room, guard, mkIRExprVec_2(sp, described));
     return described;
 }
 
 static void track_jump(Track *track, IRExpr *target, IRExpr *guard)
 {
-    jr_core_report_pivot(track, NULL);
+    jr_tracking_report_pivot(track, NULL);
     if (!track->is_plain || !track_may_enter(track, target, &guard))
         return;
-    IRExpr *sp = track_get(track, CALLS_SP);
+    IRExpr *sp = track_get(track, JR_OFFSET_SP);
     if (track->sp_before_pivot) {
-        TRACK_HELPER(track, jr_core_on_plain_pivot, guard,
+        TRACK_HELPER(track, jr_tracked_plain_pivot, guard,
                      mkIRExprVec_3(target, sp, track->sp_before_pivot));
         return;
     }
     sp = track_described_sp(track, sp, guard);
-    TRACK_HELPER(track, jr_core_on_plain_jump, guard,
-                 mkIRExprVec_5(target, sp, track_word(track->pc), track_get(track, CALLS_FP),
-                               track_get(track, CALLS_LR)));
+    TRACK_HELPER(track, jr_tracked_plain_jump, guard,
+                 mkIRExprVec_5(target, sp, track_word(track->pc), track_get(track, JR_OFFSET_FP),
+                               track_get(track, JR_OFFSET_LR)));
 }
 
 static void track_return(Track *track, IRExpr *target)
 {
-    TrackValue link = {.from = FROM_SP, .offset = track->sp.offset - CALLS_LINK_SIZE};
+    TrackValue link = {.from = FROM_SP, .offset = track->sp.offset - JR_LINK_SIZE};
     IRExpr *guard = NULL;
     if (!track->is_plain || track->sp_before_pivot)
         track_jump(track, target, NULL);
-    else if (CALLS_LINK_SIZE && track_same_place(track->last_store, link) &&
+    else if (JR_LINK_SIZE && track_same_place(track->last_store, link) &&
              track_may_enter(track, target, &guard))
-        TRACK_HELPER(track, jr_core_on_forged_return, guard,
-                     mkIRExprVec_3(target, track_get(track, CALLS_SP), track_get(track, CALLS_FP)));
+        TRACK_HELPER(
+            track, jr_tracked_forged_return, guard,
+            mkIRExprVec_3(target, track_get(track, JR_OFFSET_SP), track_get(track, JR_OFFSET_FP)));
 }
 
 /* The address of the instruction that follows statement `i` in this block, or 0. */
@@ -96,14 +99,14 @@ static void track_instruction(Track *track, const IRSB *in, Int i)
     bool is_first = !track->pc;
     track->pc = in->stmts[i]->Ist.IMark.addr;
     track->following = track->pc + in->stmts[i]->Ist.IMark.len;
-    track->row = jr_core_code_row(track->pc);
+    track->row = jr_code_row(track->pc);
     track->is_plain = track->row != 0;
-    if (is_first && !track->is_plain && calls_follows_call(track->pc))
-        TRACK_HELPER(track, jr_core_on_return, NULL,
-                     mkIRExprVec_2(track_get(track, CALLS_SP), track_word(track->pc)));
+    if (is_first && !track->is_plain && jr_arch_follows_call(track->pc))
+        TRACK_HELPER(track, jr_tracked_return, NULL,
+                     mkIRExprVec_2(track_get(track, JR_OFFSET_SP), track_word(track->pc)));
     /* Unwind data can end in mid-function, and describes only the state before an instruction. */
     if (track->is_plain && track_next_instruction(in, i) == track->following &&
-        jr_core_code_at(track->following) != CODE_PLAIN)
+        jr_code_kind_at(track->following) != JR_CODE_PLAIN)
         track_jump(track, track_word(track->following), NULL);
 }
 
@@ -111,7 +114,7 @@ static void track_instruction(Track *track, const IRSB *in, Int i)
 static void track_statement(Track *track, const IRSB *in, Int i)
 {
     const IRStmt *statement = in->stmts[i];
-    jr_core_follow_stack(track, in, i);
+    jr_tracking_follow_stack(track, in, i);
     Addr data = 0;
     if (statement->tag == Ist_Store && track_constant(statement->Ist.Store.data, &data) &&
         data == track->following &&
@@ -134,7 +137,7 @@ static Int track_end_of_push(const IRSB *in, Int i)
     const IRStmt *store = in->stmts[i];
     while (store->tag == Ist_Store && ++i < in->stmts_used && in->stmts[i]->tag != Ist_IMark) {
         const IRStmt *put = in->stmts[i];
-        if (put->tag == Ist_Put && put->Ist.Put.offset == CALLS_SP &&
+        if (put->tag == Ist_Put && put->Ist.Put.offset == JR_OFFSET_SP &&
             eqIRAtom(put->Ist.Put.data, store->Ist.Store.addr))
             return i;
     }
@@ -169,14 +172,14 @@ IRSB *VG_(jit_track_calls)(IRSB *in)
     else if (in->jumpkind == Ijk_Boring)
         track_jump(&track, in->next, NULL);
     else
-        jr_core_report_pivot(&track, NULL);
+        jr_tracking_report_pivot(&track, NULL);
     return track.out;
 }
 
 /* Registers are exact only at a block's end, which is where plain code must enter tracked code. */
 Bool VG_(jit_may_chase)(Addr start, Addr target)
 {
-    if (jr_core_code_at(start) != CODE_PLAIN)
-        return calls_may_chase(start);
-    return jr_core_code_at(target) == CODE_PLAIN;
+    if (jr_code_kind_at(start) != JR_CODE_PLAIN)
+        return jr_arch_may_chase(start);
+    return jr_code_kind_at(target) == JR_CODE_PLAIN;
 }

@@ -1,11 +1,16 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* A block of IR that is being given the helpers that track calls. */
-#ifndef JITREG_CORE_CALLS_BLOCK_H
-#define JITREG_CORE_CALLS_BLOCK_H
+/* Private to tracking.c and tracking_stack.c: a block that is being given its helpers. */
+#ifndef JITREG_CORE_UNWIND_TRACKING_BLOCK_H
+#define JITREG_CORE_UNWIND_TRACKING_BLOCK_H
 
-#include "jitreg/core/unwind/calls.h"
+#include "jitreg/core/unwind/arch.h"
+#include "jitreg/core/unwind/code_kinds.h"
+#include "jitreg/core/unwind/tracked.h"
 
+#include "libvex_ir.h"
 #include "pub_core_machine.h"
+
+#include "jitreg/callers/callers.h"
 
 /* A value that is a known distance from an earlier stack pointer, or from the frame pointer. */
 typedef struct {
@@ -92,13 +97,13 @@ static inline bool track_same_place(TrackValue a, TrackValue b)
     return a.from == FROM_SP && b.from == FROM_SP && a.offset == b.offset;
 }
 
-/* ---- calls_stack.c ---- */
+/* ---- tracking_stack.c ---- */
 
 /* Takes in what statement `i` does to the stack, and adds the helpers that must come before it. */
-void jr_core_follow_stack(Track *track, const IRSB *in, Int i);
+void jr_tracking_follow_stack(Track *track, const IRSB *in, Int i);
 
 /* Reports that tracked code has pivoted, if it has, to `sp` or else to the present stack pointer.
  * That waits as long as it can, because a switch of stacks goes on to pop what was saved there. */
-void jr_core_report_pivot(Track *track, IRExpr *sp);
+void jr_tracking_report_pivot(Track *track, IRExpr *sp);
 
 #endif

@@ -1,54 +1,85 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* The process's lines and unwind rules, and Valgrind's lookups in them. */
-#include "jitreg/core/unwind/tables.h"
+#include "jitreg/core/unwind/code_tables.h"
 
 #include "pub_core_debuginfo.h"
 #include "pub_core_libcprint.h"
 
 #include "jitreg/base/bytes.h"
+#include "jitreg/core/host/messages.h"
+#include "jitreg/core/names/events.h"
+#include "jitreg/core/names/lookup.h"
+#include "jitreg/core/names/names.h"
+#include "jitreg/core/pub_core_jit.h"
 
-JrLines *jr_core_lines(void)
-{
-    static JrLines lines;
-    if (UNLIKELY(!lines.registry))
-        jr_lines_init(&lines, jr_core_registry());
-    return &lines;
-}
-
-JrUnwind *jr_core_unwind(void)
-{
-    static JrUnwind unwind;
-    if (UNLIKELY(!unwind.described.pool))
-        jr_unwind_init(&unwind, &jr_core_registry()->pool);
-    return &unwind;
-}
+static JrLines tables_lines;
+static JrUnwind tables_unwind;
 
 /* A producer makes the same mistake for function after function, so each cause is told once. */
-static void tables_warn(void *source, const char *part, JrProblem problem)
+static void tables_warn(void *origin, const char *part, JrProblem problem)
 {
-    static JrMap told;
-    if (jr_map_get(&told, (Addr)problem.cause))
+    if (jr_messages_count(problem.cause) > 1)
         return;
-    jr_map_put(&told, &jr_core_allocator, (Addr)problem.cause, 1);
-    VG_(umsg)("Warning: %s: %s dropped", (const HChar *)source, part);
+    VG_(umsg)("Warning: %s: %s dropped", (const HChar *)origin, part);
     if (problem.offset)
         VG_(umsg)(" at offset %lu", (UWord)problem.offset);
     VG_(umsg)(": %s (names are kept; no more of these follow)\n", problem.cause);
 }
 
-JrTables jr_core_tables(const HChar *source)
+JrTables jr_code_tables(const HChar *origin)
 {
     return (JrTables){
-        .lines = jr_core_lines(),
-        .unwind = jr_core_unwind(),
+        .lines = &tables_lines,
+        .unwind = &tables_unwind,
 #ifdef VGA_arm64
         .machine = JR_MACHINE_ARM64,
 #else
         .machine = JR_MACHINE_AMD64,
 #endif
         .drop = tables_warn,
-        .context = (void *)(Addr)source,
+        .context = (void *)(Addr)origin,
     };
+}
+
+static bool tables_find_line(const JitEntry *entry, uint64_t offset, const HChar **filename,
+                             const HChar **dirname, UInt *lineno)
+{
+    JrPosition position;
+    if (!jr_lines_find(&tables_lines, entry, offset, &position))
+        return false;
+    if (filename)
+        *filename = position.file;
+    if (dirname)
+        *dirname = position.directory;
+    if (lineno)
+        *lineno = position.line;
+    return true;
+}
+
+static void tables_release_lines(void *lines)
+{
+    jr_lines_release(&tables_lines, lines);
+}
+
+static void tables_listen(const JrEvent *event)
+{
+    if (event->kind == JR_EVENT_CHANGED) {
+        jr_unwind_follow(&tables_unwind, event->change);
+    } else if (event->kind == JR_EVENT_CLEARED) {
+        jr_unwind_unmap(&tables_unwind, event->start, event->end);
+    } else if (event->kind == JR_EVENT_MOVING) {
+        JrTables tables = jr_code_tables("a move");
+        jr_tables_prepare_move(&tables, event->entry);
+    }
+}
+
+void jr_code_tables_start(void)
+{
+    jr_lines_init(&tables_lines, jr_names_registry());
+    jr_unwind_init(&tables_unwind, &jr_names_registry()->pool);
+    jr_lookup_use_lines(tables_find_line);
+    jr_names_release_lines_with(tables_release_lines);
+    jr_events_listen(tables_listen);
 }
 
 /* Memcheck unwinds at each malloc, mostly through the same addresses. Misses count as much as hits:
@@ -60,7 +91,7 @@ static const JrUnwindRule *tables_find_rule(Addr a)
         uint64_t changes;
         const JrUnwindRule *rule;
     } cache[509];
-    const JrUnwind *unwind = jr_core_unwind();
+    const JrUnwind *unwind = &tables_unwind;
     uint64_t changes = unwind->described.changes + unwind->announced.changes;
     if (changes == 0)
         return NULL;

@@ -1,8 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Telling code that has unwind data in its ELF object from code whose calls must be tracked. */
-#include "jitreg/core/unwind/calls.h"
+#include "jitreg/core/unwind/code_kinds.h"
 
+#include "pub_core_vki.h"
+
+#include "pub_core_aspacemgr.h"
 #include "pub_core_clreq.h"
+#include "pub_core_debuginfo.h"
 #include "pub_core_libcbase.h"
 #include "pub_core_redir.h"
 #include "pub_core_trampoline.h"
@@ -15,13 +19,17 @@
 
 #include "m_debuginfo/priv_storage.h"
 
+#include "jitreg/base/bytes.h"
+#include "jitreg/base/map.h"
+#include "jitreg/core/host/heap.h"
+
 enum {
     CODE_TARGETS_MAX = 1 << 18
 };
 
-Addr jr_core_plain_targets[CODE_PLAIN_TARGETS];
+Addr jr_code_plain_targets[JR_CODE_PLAIN_TARGETS];
 
-static JrMap code_targets; /* to their CodeKind */
+static JrMap code_targets; /* to their JrCodeKind */
 
 /* The row of unwind data found last: instructions are asked for in order. */
 static Addr code_row_start, code_row_end;
@@ -38,53 +46,53 @@ static bool code_find_row(const DebugInfo *di, Addr a)
     return true;
 }
 
-CodeKind jr_core_code_at(Addr a)
+JrCodeKind jr_code_kind_at(Addr a)
 {
     if (a >= code_row_start && a < code_row_end)
-        return CODE_PLAIN;
+        return JR_CODE_PLAIN;
     /* Asking would read all of the tool's own debug information. */
     if (a >= (Addr)(&VG_(trampoline_stuff_start))&&a < (Addr)(&VG_(trampoline_stuff_end)))
-        return CODE_BARE;
+        return JR_CODE_BARE;
     const NSegment *segment = VG_(am_find_nsegment)(a);
     if (!segment || segment->kind == SkAnonC || segment->kind == SkShmC)
-        return CODE_GENERATED;
+        return JR_CODE_GENERATED;
     DiEpoch today = VG_(current_DiEpoch)();
 #if __VALGRIND_MINOR__ >= 22
     VG_(addr_load_di)(a);
 #endif
     const DebugInfo *owner = VG_(find_DebugInfo)(today, a);
     if (owner)
-        return code_find_row(owner, a) ? CODE_PLAIN : CODE_BARE;
+        return code_find_row(owner, a) ? JR_CODE_PLAIN : JR_CODE_BARE;
     /* That knows only .text. */
     for (const DebugInfo *di = VG_(next_DebugInfo)(NULL); di; di = VG_(next_DebugInfo)(di)) {
         if (is_DiEpoch_INVALID(di->last_epoch) && code_find_row(di, a))
-            return CODE_PLAIN;
+            return JR_CODE_PLAIN;
     }
-    return CODE_GENERATED;
+    return JR_CODE_GENERATED;
 }
 
-Addr jr_core_code_row(Addr a)
+Addr jr_code_row(Addr a)
 {
-    return jr_core_code_at(a) == CODE_PLAIN ? code_row_start : 0;
+    return jr_code_kind_at(a) == JR_CODE_PLAIN ? code_row_start : 0;
 }
 
-CodeKind jr_core_code_of_target(Addr target)
+JrCodeKind jr_code_kind_of_target(Addr target)
 {
-    CodeKind kind = (CodeKind)jr_map_get(&code_targets, target);
+    JrCodeKind kind = (JrCodeKind)jr_map_get(&code_targets, target);
     if (!kind) {
-        kind = jr_core_code_at(VG_(redir_do_lookup)(target, NULL));
+        kind = jr_code_kind_at(VG_(redir_do_lookup)(target, NULL));
         if (code_targets.count >= CODE_TARGETS_MAX)
             jr_map_free(&code_targets, &jr_core_allocator);
         jr_map_put(&code_targets, &jr_core_allocator, target, kind);
     }
-    if (kind == CODE_PLAIN)
-        jr_core_plain_targets[target / CODE_TARGET_STEP % CODE_PLAIN_TARGETS] = target;
+    if (kind == JR_CODE_PLAIN)
+        jr_code_plain_targets[target / JR_CODE_TARGET_STEP % JR_CODE_PLAIN_TARGETS] = target;
     return kind;
 }
 
-void jr_core_forget_code(void)
+void jr_code_forget_kinds(void)
 {
     code_row_start = code_row_end = 0;
     jr_map_free(&code_targets, &jr_core_allocator);
-    jr_zero(jr_core_plain_targets, sizeof jr_core_plain_targets);
+    jr_zero(jr_code_plain_targets, sizeof jr_code_plain_targets);
 }

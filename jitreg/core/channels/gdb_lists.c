@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Keeping the registry in step with the guest's lists of objects for GDB. */
-#include "jitreg/core/glue.h"
+#include "jitreg/core/channels/gdb_lists.h"
 
 #include "pub_core_vki.h"
 
@@ -8,8 +8,10 @@
 #include "pub_core_libcbase.h"
 
 #include "jitreg/base/bytes.h"
-#include "jitreg/core/unwind/tables.h"
-#include "jitreg/debuginfo/object.h"
+#include "jitreg/core/host/guest.h"
+#include "jitreg/core/host/heap.h"
+#include "jitreg/core/names/channel.h"
+#include "jitreg/core/names/names.h"
 
 enum {
     GDB_VERSION = 1,
@@ -38,6 +40,7 @@ typedef struct {
 typedef struct {
     Addr bytes;
     ULong size;
+    JrSource source;
     UInt owner;
     ULong walk;      /* the last one that met it */
     Addr start, end; /* spans its functions */
@@ -46,6 +49,7 @@ typedef struct {
 typedef struct GdbList {
     struct GdbList *next;
     Addr address;
+    JrSource source;
     GdbDescriptor seen;
     JrMap objects; /* by the address of their entry */
     SizeT steps;   /* saved up */
@@ -54,8 +58,14 @@ typedef struct GdbList {
 static GdbList *gdb_lists;
 static ULong gdb_walk;
 static JrTally gdb_tally;
+static void (*gdb_table_reader)(const JrElf *object, UInt owner);
 
-const JrTally *jr_core_gdb_tally(void)
+void jr_gdb_lists_set_table_reader(void (*read)(const JrElf *object, UInt owner))
+{
+    gdb_table_reader = read;
+}
+
+const JrTally *jr_gdb_lists_tally(void)
 {
     return &gdb_tally;
 }
@@ -65,8 +75,8 @@ static void gdb_symbol(void *context, const JrSymbol *symbol)
     GdbObject *object = context;
     object->start = VG_MIN(object->start, symbol->start);
     object->end = VG_MAX(object->end, symbol->end);
-    jr_tally_symbol(&gdb_tally, symbol,
-                    (JrRegistration){.source = JR_SOURCE_GDB, .owner = object->owner});
+    jr_names_add_symbol(&gdb_tally, symbol,
+                        (JrRegistration){.source = object->source, .owner = object->owner});
 }
 
 static void gdb_reject(void *context, uint64_t position, const char *cause)
@@ -85,8 +95,8 @@ static void gdb_parse(GdbObject *object, const UChar *bytes)
     }
     jr_elf_symbols(&elf,
                    &(JrSymbolSink){.symbol = gdb_symbol, .reject = gdb_reject, .context = object});
-    JrTables tables = jr_core_tables("an object for GDB");
-    jr_object_read_tables(&tables, &elf, object->owner);
+    if (gdb_table_reader)
+        gdb_table_reader(&elf, object->owner);
 }
 
 static void gdb_load(GdbObject *object)
@@ -116,7 +126,7 @@ static void gdb_withdraw(GdbList *list, Addr entry)
 {
     GdbObject *object = (GdbObject *)(Addr)jr_map_remove(&list->objects, entry);
     if (object && object->start < object->end)
-        jr_registry_withdraw(jr_core_registry(), object->owner, object->start, object->end);
+        jr_names_withdraw(object->owner, object->start, object->end);
     jr_free(&jr_core_allocator, object);
 }
 
@@ -131,7 +141,7 @@ static GdbObject *gdb_visit(GdbList *list, Addr at, const GdbEntry *entry, bool 
     gdb_withdraw(list, at);
     owners = owners % UINT32_MAX + 1;
     object = jr_alloc(&jr_core_allocator, 1, sizeof *object);
-    *object = (GdbObject){entry->bytes, entry->size, owners, .start = ~(Addr)0};
+    *object = (GdbObject){entry->bytes, entry->size, list->source, owners, .start = ~(Addr)0};
     jr_map_put(&list->objects, &jr_core_allocator, at, (Addr)object);
     gdb_load(object);
     return object;
@@ -213,24 +223,24 @@ static void gdb_read_list(GdbList *list, bool was_called)
 }
 
 /* Symbols get interposed, so the hook of one object may well speak for the list of another. */
-void jr_core_gdb_read_lists(Addr called)
+void jr_gdb_lists_read(Addr called)
 {
     for (GdbList *list = gdb_lists; list; list = list->next)
         gdb_read_list(list, list->address == called);
 }
 
-void jr_core_gdb_add_list(Addr descriptor)
+void jr_gdb_lists_add(Addr descriptor, JrSource source)
 {
     for (const GdbList *known = gdb_lists; known; known = known->next) {
         if (known->address == descriptor)
             return;
     }
     GdbList *list = jr_alloc(&jr_core_allocator, 1, sizeof *list);
-    *list = (GdbList){.next = gdb_lists, .address = descriptor, .seen.version = GDB_VERSION};
+    *list = (GdbList){gdb_lists, descriptor, source, .seen.version = GDB_VERSION};
     gdb_lists = list;
 }
 
-void jr_core_gdb_drop_lists(Addr start, Addr end)
+void jr_gdb_lists_drop(Addr start, Addr end)
 {
     for (GdbList **link = &gdb_lists, *list; (list = *link);) {
         if (list->address < start || list->address >= end) {

@@ -1,16 +1,16 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Follows the stack and frame pointers through a block, to see tracked code make room on the stack,
  * build a frame record, or pivot: load the stack pointer from elsewhere. */
-#include "jitreg/core/unwind/calls_block.h"
+#include "jitreg/core/unwind/tracking_block.h"
 
 #include "pub_core_libcbase.h"
 
 static TrackValue track_value(const Track *track, const IRExpr *value)
 {
     if (value->tag == Iex_Get && value->Iex.Get.ty == Ity_I64) {
-        if (value->Iex.Get.offset == CALLS_SP)
+        if (value->Iex.Get.offset == JR_OFFSET_SP)
             return track->sp;
-        return (TrackValue){.from = value->Iex.Get.offset == CALLS_FP ? FROM_FP : FROM_UNKNOWN};
+        return (TrackValue){.from = value->Iex.Get.offset == JR_OFFSET_FP ? FROM_FP : FROM_UNKNOWN};
     }
     if (value->tag != Iex_Binop)
         return track_atom(track, value);
@@ -41,15 +41,15 @@ static void track_rebase(Track *track)
     track->last_store = track->call = track->record = (TrackValue){0};
 }
 
-void jr_core_report_pivot(Track *track, IRExpr *sp)
+void jr_tracking_report_pivot(Track *track, IRExpr *sp)
 {
     IRExpr *old = track->sp_before_pivot;
     if (!old || track->is_plain)
         return;
-    sp = sp ? sp : track_get(track, CALLS_SP);
+    sp = sp ? sp : track_get(track, JR_OFFSET_SP);
     IRExpr *far = track_op(track, Iop_CmpLT64U, track_word(JR_CALLS_NEAR),
                            track_op(track, Iop_Sub64, sp, old));
-    TRACK_HELPER(track, jr_core_on_pivot, far, mkIRExprVec_2(old, sp));
+    TRACK_HELPER(track, jr_tracked_pivot, far, mkIRExprVec_2(old, sp));
     track->sp_before_pivot = NULL;
 }
 
@@ -67,19 +67,19 @@ static bool track_stores_to(const IRSB *in, Int i, const IRExpr *address)
 
 static void track_wipe(Track *track, IRExpr *sp, IRExpr *top)
 {
-    if (CALLS_LINK_SIZE)
-        TRACK_HELPER(track, jr_core_on_room, NULL, mkIRExprVec_2(sp, top));
+    if (JR_LINK_SIZE)
+        TRACK_HELPER(track, jr_tracked_room, NULL, mkIRExprVec_2(sp, top));
     else
-        TRACK_HELPER(track, jr_core_on_room_with_link, NULL,
-                     mkIRExprVec_3(sp, top, track_get(track, CALLS_LR)));
+        TRACK_HELPER(track, jr_tracked_room_with_link, NULL,
+                     mkIRExprVec_3(sp, top, track_get(track, JR_OFFSET_LR)));
 }
 
 /* Tracked code lowers the stack pointer to `sp` in statement `i`, by `room` bytes. */
 static void track_make_room(Track *track, const IRSB *in, Int i, IRExpr *sp, Long room)
 {
     IRExpr *top = track_op(track, Iop_Add64, sp, track_word((UWord)room));
-    jr_core_report_pivot(track, top);
-    bool is_push = room == CALLS_LINK_SIZE && track_stores_to(in, i, sp);
+    jr_tracking_report_pivot(track, top);
+    bool is_push = room == JR_LINK_SIZE && track_stores_to(in, i, sp);
     if (!is_push)
         track_wipe(track, sp, top);
 }
@@ -91,10 +91,10 @@ static void track_set_sp(Track *track, const IRSB *in, Int i, IRExpr *sp)
     if (value.from == FROM_SP) {
         room = VG_MAX(room, (Long)((Addr)track->sp.offset - (Addr)value.offset));
     } else if (value.from == FROM_SP_LOWERED && !track->is_plain) {
-        jr_core_report_pivot(track, NULL);
-        track_wipe(track, sp, track_get(track, CALLS_SP));
+        jr_tracking_report_pivot(track, NULL);
+        track_wipe(track, sp, track_get(track, JR_OFFSET_SP));
     } else if (!track->sp_before_pivot && (value.from == FROM_UNKNOWN || !track->is_plain)) {
-        track->sp_before_pivot = track_get(track, CALLS_SP);
+        track->sp_before_pivot = track_get(track, JR_OFFSET_SP);
     }
     if (room > 0 && !track->is_plain)
         track_make_room(track, in, i, sp, room);
@@ -113,7 +113,7 @@ static void track_set_fp(Track *track, IRExpr *fp)
     TrackValue upper = {.from = track->record.from, .offset = track->record.offset + 8};
     if (!track->is_plain && track_same_place(track_atom(track, fp), track->record) &&
         !track_same_place(upper, track->call))
-        TRACK_HELPER(track, jr_core_on_record, NULL, mkIRExprVec_2(fp, track->saved_fp));
+        TRACK_HELPER(track, jr_tracked_record, NULL, mkIRExprVec_2(fp, track->saved_fp));
     track->fp = fp;
     track->call = (TrackValue){0};
 }
@@ -133,7 +133,7 @@ static void track_store(Track *track, const IRExpr *address, IRExpr *data)
     }
 }
 
-void jr_core_follow_stack(Track *track, const IRSB *in, Int i)
+void jr_tracking_follow_stack(Track *track, const IRSB *in, Int i)
 {
     const IRStmt *statement = in->stmts[i];
     if (statement->tag == Ist_WrTmp) {
@@ -142,9 +142,9 @@ void jr_core_follow_stack(Track *track, const IRSB *in, Int i)
         track_store(track, statement->Ist.Store.addr, statement->Ist.Store.data);
     } else if (statement->tag == Ist_Put &&
                typeOfIRExpr(in->tyenv, statement->Ist.Put.data) == Ity_I64) {
-        if (statement->Ist.Put.offset == CALLS_SP)
+        if (statement->Ist.Put.offset == JR_OFFSET_SP)
             track_set_sp(track, in, i, statement->Ist.Put.data);
-        else if (statement->Ist.Put.offset == CALLS_FP)
+        else if (statement->Ist.Put.offset == JR_OFFSET_FP)
             track_set_fp(track, statement->Ist.Put.data);
     }
 }

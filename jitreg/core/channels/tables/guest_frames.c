@@ -1,13 +1,16 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Unwind data that lies in the guest's memory, as __register_frame takes it. */
-#include "jitreg/core/channels/tables/frames.h"
+#include "jitreg/core/channels/tables/guest_frames.h"
 
 #include "pub_core_vki.h"
 
 #include "pub_core_aspacemgr.h"
 
 #include "jitreg/base/bytes.h"
-#include "jitreg/core/unwind/tables.h"
+#include "jitreg/core/host/guest.h"
+#include "jitreg/core/host/heap.h"
+#include "jitreg/core/host/mappings.h"
+#include "jitreg/core/unwind/code_tables.h"
 
 enum {
     GUEST_FRAMES_MAX = 256 << 20
@@ -86,9 +89,9 @@ static const HChar *guest_frames_copy_list(GuestFrames *guest, JrMachine machine
     return cause;
 }
 
-const HChar *jr_core_register_unwind(Addr start, SizeT size)
+const HChar *jr_guest_frames_describe(Addr start, SizeT size)
 {
-    JrTables tables = jr_core_tables("VALGRIND_JIT_REGISTER_UNWIND");
+    JrTables tables = jr_code_tables("VALGRIND_JIT_REGISTER_UNWIND");
     GuestFrames guest;
     const HChar *cause = guest_frames_copy(&guest, tables.machine, start, size);
     if (!cause) {
@@ -103,7 +106,7 @@ const HChar *jr_core_register_unwind(Addr start, SizeT size)
 }
 
 /* A runtime may build its list in a static array, so the first function decides. */
-bool jr_frames_are_an_objects(Addr start)
+bool jr_guest_frames_are_an_objects(Addr start)
 {
     const NSegment *segment = VG_(am_find_nsegment)(start);
     if (!segment || segment->kind != SkFileC)
@@ -115,15 +118,15 @@ bool jr_frames_are_an_objects(Addr start)
     }
     GuestFrames guest;
     Addr code = 0;
-    if (!guest_frames_copy(&guest, jr_core_tables(NULL).machine, start, size))
+    if (!guest_frames_copy(&guest, jr_code_tables(NULL).machine, start, size))
         code = jr_unwind_check(&guest.frames).start;
     jr_free(&jr_core_allocator, guest.copy);
     return !jr_core_is_generated(code);
 }
 
-void jr_frames_announce(const HChar *source, JrFrameList list)
+void jr_guest_frames_announce(const HChar *source, JrFrameList list)
 {
-    JrTables tables = jr_core_tables(source);
+    JrTables tables = jr_code_tables(source);
     GuestFrames guest;
     const HChar *cause = guest_frames_copy_list(&guest, tables.machine, list);
     jr_tables_report(&tables, guest_frames_part, (JrProblem){cause, 0});
@@ -132,9 +135,9 @@ void jr_frames_announce(const HChar *source, JrFrameList list)
     jr_free(&jr_core_allocator, guest.copy);
 }
 
-void jr_frames_withdraw(const HChar *source, JrFrameList list)
+void jr_guest_frames_withdraw(const HChar *source, JrFrameList list)
 {
-    JrTables tables = jr_core_tables(source);
+    JrTables tables = jr_code_tables(source);
     GuestFrames guest;
     if (!guest_frames_copy_list(&guest, tables.machine, list))
         jr_unwind_withdraw(&tables.unwind->announced, &guest.frames);

@@ -1,33 +1,33 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The arm64 part of calls.h. */
-#ifndef JITREG_CORE_CALLS_ARM64_H
-#define JITREG_CORE_CALLS_ARM64_H
+/* The arm64 part of arch.h. */
+#ifndef JITREG_CORE_UNWIND_ARCH_ARM64_H
+#define JITREG_CORE_UNWIND_ARCH_ARM64_H
 
 enum {
-    CALLS_SP = offsetof(VexGuestArchState, guest_XSP),
-    CALLS_FP = offsetof(VexGuestArchState, guest_X29),
-    CALLS_LR = offsetof(VexGuestArchState, guest_X30),
-    CALLS_LINK_SIZE = 0
+    JR_OFFSET_SP = offsetof(VexGuestArchState, guest_XSP),
+    JR_OFFSET_FP = offsetof(VexGuestArchState, guest_X29),
+    JR_OFFSET_LR = offsetof(VexGuestArchState, guest_X30),
+    JR_LINK_SIZE = 0
 };
 
-static inline JrRegisters calls_from_start(const UnwindStartRegs *r)
+static inline JrRegisters jr_arch_from_start(const UnwindStartRegs *r)
 {
     return (JrRegisters){r->r_pc, r->r_sp, r->misc.ARM64.x29, r->misc.ARM64.x30, true};
 }
 
-static inline JrRegisters calls_from_unwind(const D3UnwindRegs *r)
+static inline JrRegisters jr_arch_from_unwind(const D3UnwindRegs *r)
 {
     return (JrRegisters){.pc = r->pc, .sp = r->sp, .fp = r->x29, .lr = r->x30};
 }
 
-static inline D3UnwindRegs calls_to_unwind(const JrRegisters *r)
+static inline D3UnwindRegs jr_arch_to_unwind(const JrRegisters *r)
 {
     return (D3UnwindRegs){.pc = r->pc - !r->is_exact, .sp = r->sp, .x29 = r->fp, .x30 = r->lr};
 }
 
 /* A chased call leaves no trace in the IR. VEX chases nothing more after a conditional branch, and
  * Memcheck needs that much to understand "a && b". It has just read up to the first branch. */
-static inline bool calls_may_chase(Addr start)
+static inline bool jr_arch_may_chase(Addr start)
 {
     for (Addr a = start; VG_(am_is_valid_for_client)(a, 4, VKI_PROT_READ); a += 4) {
         uint32_t instruction = jr_load32((const void *)a);
@@ -41,7 +41,7 @@ static inline bool calls_may_chase(Addr start)
 }
 
 /* bl or blr */
-static inline bool calls_follows_call(Addr a)
+static inline bool jr_arch_follows_call(Addr a)
 {
     uint32_t before = 0;
     return jr_core_read_guest(&before, a - 4, sizeof before) &&
