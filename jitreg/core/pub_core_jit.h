@@ -49,7 +49,7 @@ void VG_(jit_notify_syscall)(Word number, const UWord *arg, SysRes result);
 
 /* ---- m_signals.c ---- */
 
-Bool VG_(has_precise_faults)(Addr ip);
+Bool VG_(jit_has_precise_faults)(Addr ip);
 
 /* True if the faulting instruction may simply be tried again. */
 Bool VG_(jit_mend_fault)(Int signal, Addr a);

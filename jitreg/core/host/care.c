@@ -25,7 +25,7 @@ void jr_care_leave_out(UInt parts)
     care_taken &= ~parts;
 }
 
-Bool VG_(has_precise_faults)(Addr ip)
+Bool VG_(jit_has_precise_faults)(Addr ip)
 {
     return (care_taken & JR_CARE_REGISTERS) && jr_core_is_generated(ip);
 }
