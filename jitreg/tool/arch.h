@@ -6,7 +6,6 @@
  *   ARCH_ELF_MACHINE
  *   ARCH_STUB_SIZE          the bytes that arch_is_stub looks at
  *   arch_ticks()            a fast counter that runs at a constant rate
- *   arch_kernel_ticks()     CLOCK_MONOTONIC in nanoseconds, for when reading that counter traps
  *   arch_is_stub(code)      whether this is a linker's stub that only jumps on
  *   arch_stub_slot(...)     where such a stub finds its target, if it does nothing else; or 0
  *   arch_repeats(code, n)   whether Valgrind runs this instruction once for each repetition
@@ -22,7 +21,6 @@
 #include "pub_tool_machine.h"
 
 #include "jitreg/base/bytes.h"
-#include "jitreg/core/glue.h"
 
 #if defined(VGA_amd64)
 #include "jitreg/tool/arch_amd64.h"

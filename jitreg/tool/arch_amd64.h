@@ -9,7 +9,7 @@
 #include "pub_tool_machine.h"
 
 #include "jitreg/base/bytes.h"
-#include "jitreg/core/glue.h"
+#include "jitreg/tool/core_access.h"
 
 enum {
     ARCH_IP = offsetof(VexGuestArchState, guest_RIP),
@@ -25,19 +25,6 @@ static inline uint64_t arch_ticks(void)
     return __builtin_ia32_rdtsc();
 }
 
-/* clock_gettime, past the red zone. It spoils only the registers that rdtsc does: a call in its
- * place would make every quick helper save three. */
-static inline uint64_t arch_kernel_ticks(void)
-{
-    uint64_t seconds, nanoseconds;
-    __asm__ volatile("lea -144(%%rsp), %%rsp; push %%rdi; push %%rsi; push %%rcx; push %%r11;"
-                     "mov $228, %%eax; mov $1, %%edi; lea 32(%%rsp), %%rsi; syscall;"
-                     "pop %%r11; pop %%rcx; pop %%rsi; pop %%rdi;"
-                     "pop %%rax; pop %%rdx; lea 128(%%rsp), %%rsp"
-                     : "=a"(seconds), "=d"(nanoseconds));
-    return seconds * 1000000000 + nanoseconds;
-}
-
 /* [endbr64] [bnd] jmp *offset(%rip) */
 static inline bool arch_is_stub(const uint8_t *code)
 {
@@ -49,7 +36,7 @@ static inline bool arch_is_stub(const uint8_t *code)
 static inline Addr arch_stub_slot(Addr stub, UWord *instructions)
 {
     uint8_t code[ARCH_STUB_SIZE + 3];
-    if (!jr_core_read_guest(code, stub, sizeof code) || !arch_is_stub(code))
+    if (!core_read_guest(code, stub, sizeof code) || !arch_is_stub(code))
         return 0;
     size_t at = jr_load32(code) == 0xFA1E0FF3 ? 4 : 0;
     *instructions = at ? 2 : 1;
@@ -74,7 +61,7 @@ static inline bool arch_repeats(const uint8_t *code, size_t size)
 static inline Addr arch_handler_return(ThreadId tid)
 {
     Addr address = 0;
-    return jr_core_read_guest(&address, VG_(get_SP)(tid), sizeof address) ? address : 0;
+    return core_read_guest(&address, VG_(get_SP)(tid), sizeof address) ? address : 0;
 }
 
 /* Wraps name_call_known_from and name_call_from, which get their return address as a fifth

@@ -7,10 +7,7 @@
 
 #include "pub_tool_basics.h"
 
-#include "pub_tool_vki.h"
-
 #include "pub_tool_guest.h"
-#include "pub_tool_libcproc.h"
 #include "pub_tool_machine.h"
 
 #include "jitreg/base/bytes.h"
@@ -29,13 +26,6 @@ static inline uint64_t arch_ticks(void)
     uint64_t ticks;
     __asm__ volatile("mrs %0, cntvct_el0" : "=r"(ticks));
     return ticks;
-}
-
-static inline uint64_t arch_kernel_ticks(void)
-{
-    struct vki_timespec now;
-    VG_(clock_gettime)(&now, VKI_CLOCK_MONOTONIC);
-    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
 }
 
 /* [bti c] adrp x16, page; ldr x17, [x16, offset] */

@@ -35,15 +35,20 @@ static uint64_t system_time(vki_clockid_t id)
     return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
 }
 
+static uint64_t read_ticks(void)
+{
+    return trace_clock.asks_kernel ? system_time(VKI_CLOCK_MONOTONIC) : arch_ticks();
+}
+
 /* The tightest of several tries, as any one may be interrupted. */
 static Reading read_both(void)
 {
     Reading best = {0, 0};
     uint64_t least = UINT64_MAX;
     for (int i = 0; i < 5; i++) {
-        uint64_t before = clock_read_ticks();
+        uint64_t before = read_ticks();
         uint64_t nanoseconds = system_time(VKI_CLOCK_MONOTONIC);
-        uint64_t spread = clock_read_ticks() - before;
+        uint64_t spread = read_ticks() - before;
         if (spread < least) {
             least = spread;
             best = (Reading){before + spread / 2, nanoseconds};
@@ -102,7 +107,7 @@ bool clock_hold(void)
 {
     if (!running)
         return false;
-    uint64_t passed = clock_running_ticks() - held_ticks;
+    uint64_t passed = clock_ticks_passed(read_ticks()) - held_ticks;
     /* Only a long stretch can hide a time when the kernel ran something else. */
     if (options.clock == JR_CLOCK_CPU && passed > to_ticks(PREEMPTION_LEAST_NS)) {
         uint64_t used = to_ticks(clock_thread_cpu() - cpu_at_release);
@@ -119,29 +124,31 @@ void clock_release(void)
         return;
     if (options.clock == JR_CLOCK_CPU)
         cpu_at_release = clock_thread_cpu();
-    trace_clock.origin = clock_read_ticks() - held_ticks;
+    trace_clock.origin = read_ticks() - held_ticks;
     trace_clock.passed = held_ticks;
     running = true;
 }
 
 /* The guest's own reads must go on trapping, so the tool gives the counter up for good. */
-void clock_before_syscall(UInt number, const UWord *args)
+bool clock_before_syscall(UInt number, const UWord *args)
 {
-    if (number != __NR_prctl || (Int)args[0] != VKI_PR_SET_TSC || (UInt)args[1] != COUNTER_TRAPS)
-        return;
+    if (number != __NR_prctl || (Int)args[0] != VKI_PR_SET_TSC || (UInt)args[1] != COUNTER_TRAPS ||
+        trace_clock.asks_kernel)
+        return false;
     bool was_running = clock_hold();
     held_ticks = clock_nanoseconds(held_ticks);
     trace_clock.scale = 1ULL << 32;
     trace_clock.asks_kernel = true;
     if (was_running)
         clock_release();
+    return options.clock != JR_CLOCK_INSTR;
 }
 
 uint64_t clock_now(void)
 {
     if (options.clock == JR_CLOCK_INSTR || !trace_clock.scale)
         return trace_clock.instructions;
-    return running ? clock_running_time() : clock_nanoseconds(held_ticks);
+    return clock_nanoseconds(running ? clock_ticks_passed(read_ticks()) : held_ticks);
 }
 
 uint64_t clock_start_time(void)

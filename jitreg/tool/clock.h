@@ -20,8 +20,9 @@ extern Clock trace_clock;
 void clock_begin_calibration(void);
 void clock_finish_calibration(void);
 
-/* Call it before each of the guest's system calls, one of which makes the counter trap. */
-void clock_before_syscall(UInt number, const UWord *args);
+/* Call it before each of the guest's system calls, one of which makes the counter trap. It gives
+ * true at that one, as code that uses clock_running_time must then be discarded. */
+bool clock_before_syscall(UInt number, const UWord *args);
 
 /* Sets both clocks, which start out held. */
 void clock_set(uint64_t time);
@@ -40,16 +41,11 @@ void clock_advance(uint64_t nanoseconds);
 /* The calendar time, in nanoseconds since 1970, at the last clock_set. */
 uint64_t clock_start_time(void);
 
-static inline uint64_t clock_read_ticks(void)
-{
-    return UNLIKELY(trace_clock.asks_kernel) ? arch_kernel_ticks() : arch_ticks();
-}
-
 /* The counter may step back, as when the thread moves to another processor or the machine wakes.
  * A running clock then stands still for that step, and goes on from there. */
-static inline uint64_t clock_running_ticks(void)
+static inline uint64_t clock_ticks_passed(uint64_t counter)
 {
-    uint64_t passed = clock_read_ticks() - trace_clock.origin;
+    uint64_t passed = counter - trace_clock.origin;
     if (LIKELY((int64_t)passed >= (int64_t)trace_clock.passed))
         return trace_clock.passed = passed;
     trace_clock.origin -= trace_clock.passed - passed;
@@ -61,10 +57,10 @@ static inline uint64_t clock_nanoseconds(uint64_t ticks)
     return (uint64_t)((unsigned __int128)ticks * trace_clock.scale >> 32);
 }
 
-/* clock_now under --clock=time, for when guest code is running. */
+/* clock_now under --clock=time, for when guest code is running. Not for use once `asks_kernel`. */
 static inline uint64_t clock_running_time(void)
 {
-    return clock_nanoseconds(clock_running_ticks());
+    return clock_nanoseconds(clock_ticks_passed(arch_ticks()));
 }
 
 #endif

@@ -20,6 +20,7 @@ man1_MANS += docs/valgrind-jitreg.1
 
 tool_sources =
 tool_sources += jitreg/tool/clock.c
+tool_sources += jitreg/tool/core_access.c
 tool_sources += jitreg/tool/instrument/helpers.c
 tool_sources += jitreg/tool/instrument/instrument.c
 tool_sources += jitreg/tool/instrument/instrument_calls.c
@@ -29,6 +30,7 @@ tool_sources += jitreg/tool/modes/bbv.c
 tool_sources += jitreg/tool/modes/bbv_blocks.c
 tool_sources += jitreg/tool/modes/bbv_vectors.c
 tool_sources += jitreg/tool/modes/contexts.c
+tool_sources += jitreg/tool/modes/modes.c
 tool_sources += jitreg/tool/modes/profile.c
 tool_sources += jitreg/tool/modes/profile_doubts.c
 tool_sources += jitreg/tool/modes/ring.c

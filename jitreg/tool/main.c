@@ -1,5 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* valgrind --tool=jitreg: introduces the tool to Valgrind's core. */
+/* valgrind --tool=jitreg: introduces the tool to Valgrind's core, and joins its parts. Each part
+ * uses only those below it:
+ *
+ *   modes/       what becomes of the events
+ *   instrument/  the code that is added to each block, and the helpers that it calls
+ *   record/      the process, its threads and stacks, and which frames the mode is shown
+ *   symbols/     which function lies at an address
+ *   output/      the files
+ *   beside this  the clock, the options, the processor, and the way into Valgrind's core */
 #include "pub_tool_basics.h"
 
 #include "pub_tool_tooliface.h"
@@ -8,24 +16,24 @@
 #include "jitreg/tool/clock.h"
 #include "jitreg/tool/instrument/instrument.h"
 #include "jitreg/tool/instrument/shortcuts.h"
+#include "jitreg/tool/modes/modes.h"
 #include "jitreg/tool/options.h"
-#include "jitreg/tool/record/mode.h"
 #include "jitreg/tool/record/process.h"
-#include "jitreg/tool/record/recorder.h"
 #include "jitreg/tool/record/requests.h"
+
+static Bool parse_option(const HChar *argument)
+{
+    return modes_parse(argument) || options_parse(argument);
+}
 
 static void after_options(void)
 {
+    const Mode *mode = modes_choose();
     options_finish();
     if (options.clock == JR_CLOCK_INSTR)
         VG_(jit_make_atomics_repeatable)();
-    process_start();
-    /* These filters count and time frames at once, so they need each to be a real one. */
-    recorder.shadow.nests_unsure = !options.min_duration && options.max_depth == JR_DEPTH_MAX;
-    const Helpers *quick = recorder_is_unfiltered() ? backend->quick[options.clock] : NULL;
-    const Helpers *helpers = quick ? quick : &general_helpers;
-    instrument_start(options.tracks_calls ? helpers : NULL, options.clock == JR_CLOCK_INSTR,
-                     options.mode == JR_MODE_BBV ? &bbv_counter : NULL);
+    process_start(mode);
+    instrument_start(mode->quick[options.clock], mode->counter, mode->keeps_return_site);
 }
 
 static void before_options(void)
@@ -41,7 +49,7 @@ static void before_options(void)
     VG_(jit_needs_tracing_requests)();
     VG_(jit_has_shadow_stack)();
     VG_(basic_tool_funcs)(after_options, instrument_block, process_finish);
-    VG_(needs_command_line_options)(options_parse, options_print_usage, options_print_debug_usage);
+    VG_(needs_command_line_options)(parse_option, modes_print_usage, options_print_debug_usage);
     shortcuts_start();
     VG_(needs_client_requests)(requests_handle);
     VG_(needs_syscall_wrapper)(process_before_syscall, process_after_syscall);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The tool's command line. */
+/* The options that all modes share. Each mode reads its own. */
 #ifndef JITREG_TOOL_OPTIONS_H
 #define JITREG_TOOL_OPTIONS_H
 
@@ -16,16 +16,8 @@ typedef struct {
     UInt max_depth;
     ULong min_duration; /* in the clock's unit */
     ULong max_size;
-    UInt pattern_kinds; /* bit 1 << kind for each kind given */
-    Bool tracks_calls;  /* false if the mode needs no shadow stack */
-    ULong ring_size;
-    UInt max_snapshots;
-    UInt max_contexts;
-    ULong sample_interval;
-    Bool sample_memory;
-    const HChar *bb_out_file;
-    const HChar *pc_out_file;
-    UInt interval_size;
+    Bool is_filtered;  /* by a pattern, a depth or a duration */
+    Bool tracks_calls; /* false if the mode needs no shadow stack */
     const HChar *handover;
     const HChar *directory; /* for relative paths, if this is not the first program */
 } Options;
@@ -37,13 +29,18 @@ typedef struct {
 extern Options options;
 
 Bool options_parse(const HChar *argument);
-void options_print_usage(void);
+
+/* `choice_of_mode` is the lines for --mode. */
+void options_print_usage(const HChar *choice_of_mode);
 void options_print_debug_usage(void);
 
-/* Checks the options against one another, and ends the run if they do not fit. */
+/* Reads the values that depend on the clock, once that is settled, or ends the run. */
 void options_finish(void);
 
 /* Reads a duration for the chosen clock, or ends the run. */
 ULong options_duration(const HChar *option, const HChar *text);
+
+/* Ends the run, saying why the option cannot have this value. */
+void options_refuse(const HChar *option, const HChar *text, const HChar *cause);
 
 #endif

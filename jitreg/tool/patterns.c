@@ -11,8 +11,7 @@
 #include "pub_tool_options.h"
 
 #include "jitreg/base/glob.h"
-#include "jitreg/core/glue.h"
-#include "jitreg/tool/options.h"
+#include "jitreg/core/pub_tool_jit.h"
 
 typedef struct {
     PatternKind kind;
@@ -24,6 +23,9 @@ typedef struct {
 
 static const HChar *const names[PATTERN_KINDS] = {"--toggle-collect", "--fn-skip", "--obj-skip",
                                                   "--backtrace-at", "--snapshot-slower-than"};
+
+UInt patterns_given;
+
 static Pattern *patterns;
 static size_t count;
 static size_t capacity;
@@ -40,7 +42,7 @@ static void add(const HChar *argument, PatternKind kind, const HChar *text)
         VG_(fmsg_bad_option)(argument, "The pattern is empty.\n");
     if (JR_RESERVE(&jr_core_allocator, patterns, capacity, count + 1))
         patterns[count++] = (Pattern){kind, glob, .duration = colon ? colon + 1 : NULL};
-    options.pattern_kinds |= 1U << kind;
+    patterns_given |= 1U << kind;
 }
 
 Bool patterns_parse(const HChar *argument)
@@ -57,10 +59,10 @@ Bool patterns_parse(const HChar *argument)
     return False;
 }
 
-void patterns_finish(void)
+void patterns_finish(ULong (*read_duration)(const HChar *option, const HChar *text))
 {
     for (Pattern *p = patterns; p < patterns + count; p++)
-        p->limit = p->duration ? options_duration(names[p->kind], p->duration) : 0;
+        p->limit = p->duration ? read_duration(names[p->kind], p->duration) : 0;
 }
 
 static Bool matches(const Pattern *pattern, const HChar *function, const HChar *object)

@@ -14,11 +14,14 @@ typedef enum {
     PATTERN_KINDS
 } PatternKind;
 
+/* Bit 1 << kind for each kind that was given. */
+extern UInt patterns_given;
+
 /* True if the argument is one of them. */
 Bool patterns_parse(const HChar *argument);
 
 /* Call it once the clock is chosen. */
-void patterns_finish(void);
+void patterns_finish(ULong (*read_duration)(const HChar *option, const HChar *text));
 
 /* Bit 1 << kind for each kind of pattern that the function matches. `object` may be NULL. */
 UInt patterns_match(const HChar *function, const HChar *object);

@@ -15,7 +15,7 @@ typedef struct {
 
 /* `sp` is as the instruction left it. `count` is the number of instructions, this one included,
  * that the clock has not yet been given. */
-typedef struct {
+typedef struct Helpers {
     void (*call_known)(Addr sp, Addr return_address, UWord function, UWord count);
     void (*call)(Addr sp, Addr return_address, Addr target, UWord count);
     void (*ret)(Addr sp, Addr target, UWord count);

@@ -7,6 +7,7 @@
 
 #include "jitreg/tool/clock.h"
 #include "jitreg/tool/instrument/instrument_block.h"
+#include "jitreg/tool/options.h"
 
 /* In code without names, a conditional jump shorter than this is taken to stay in its function.
  * Recording those would cost an event for nearly every branch. */
@@ -14,17 +15,29 @@ enum {
     NEAR_BRANCH = 4096
 };
 
-static const Helpers *helpers;
+static const Helpers *quick_helpers;
+static const Helpers *helpers; /* NULL if calls are not tracked */
 static Bool counting;
 static const BlockCounter *counter;
+static Bool keeps_site;
 
-void instrument_start(const Helpers *chosen, Bool counts, const BlockCounter *by_block)
+void instrument_start(const Helpers *quick, const BlockCounter *by_block, Bool keeps_return_site)
 {
-    helpers = chosen;
-    counting = counts;
+    quick_helpers = options.is_filtered ? NULL : quick;
+    counting = options.clock == JR_CLOCK_INSTR;
     counter = by_block;
+    keeps_site = keeps_return_site;
     /* Chasing would hide direct calls, and count instructions that were only speculated. */
     VG_(clo_vex_control).guest_chase = False;
+}
+
+/* Quick helpers read the processor's counter, without asking whether the guest has made it trap. */
+static const Helpers *choose_helpers(void)
+{
+    if (!options.tracks_calls)
+        return NULL;
+    return quick_helpers && (counting || !trace_clock.asks_kernel) ? quick_helpers
+                                                                   : &general_helpers;
 }
 
 static void add_to_clock(Block *block, IRExpr *amount)
@@ -176,7 +189,7 @@ static void on_end(Block *block, IRExpr *target, IRJumpKind kind, Bool is_condit
     } else if (kind == Ijk_Call || kind == Ijk_NoRedir) {
         instrument_call(block, helpers);
     } else if (kind == Ijk_Ret) {
-        instrument_return(block, helpers, counting);
+        instrument_return(block, helpers, counting, keeps_site);
     } else {
         count_so_far(block);
         if (kind == Ijk_Boring && is_direct)
@@ -191,6 +204,7 @@ IRSB *instrument_block(VgCallbackClosure *closure, IRSB *in, const VexGuestLayou
                        IRType host_word)
 {
     (void)closure, (void)layout, (void)host, (void)guest_word, (void)host_word;
+    helpers = choose_helpers();
     SizeT temporaries = (SizeT)in->tyenv->types_used + 1;
     Block block = {.out = deepCopyIRSBExceptStmts(in), .is_local = LibVEX_Alloc(temporaries)};
     block.extents = extents;

@@ -10,15 +10,17 @@
 #include "jitreg/tool/instrument/helpers.h"
 
 /* Counts instructions by block, in place of the clock. */
-typedef struct {
+typedef struct BlockCounter {
+    /* Gives a number for the block that is being translated. */
     UInt (*find)(Addr address, SizeT size);
+    /* Adds code that counts `amount` instructions for it. */
     void (*add)(IRSB *out, UInt block, IRExpr *amount);
 } BlockCounter;
 
-extern const BlockCounter bbv_counter;
-
-/* `counts`: whether instructions are counted. Either pointer may be NULL. */
-void instrument_start(const Helpers *chosen, Bool counts, const BlockCounter *by_block);
+/* Call it once the options are finished. Either pointer may be NULL. `quick` is used wherever the
+ * options and the clock allow. With `keeps_return_site`, each return's shortcut leaves its address
+ * at RETURN_SITE_OFFSET. */
+void instrument_start(const Helpers *quick, const BlockCounter *by_block, Bool keeps_return_site);
 
 IRSB *instrument_block(VgCallbackClosure *closure, IRSB *in, const VexGuestLayout *layout,
                        const VexGuestExtents *extents, const VexArchInfo *host, IRType guest_word,

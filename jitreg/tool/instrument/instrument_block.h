@@ -34,6 +34,6 @@ static inline Bool is_compiled_function(const Region *region)
 
 /* For a block that ends so. Both hand `uncounted` to the helper, and may change where it goes. */
 void instrument_call(Block *block, const Helpers *helpers);
-void instrument_return(Block *block, const Helpers *helpers, Bool counting);
+void instrument_return(Block *block, const Helpers *helpers, Bool counting, Bool keeps_site);
 
 #endif

@@ -3,8 +3,8 @@
 #include "jitreg/tool/instrument/instrument_block.h"
 
 #include "jitreg/core/pub_tool_jit.h"
+#include "jitreg/tool/core_access.h"
 #include "jitreg/tool/instrument/shortcuts.h"
-#include "jitreg/tool/options.h"
 
 static void add_exit(Block *block, IRExpr *guard, IRJumpKind kind, Addr target)
 {
@@ -42,7 +42,7 @@ static Bool call_through_stub(Block *block, const Helpers *helpers, Addr stub)
     UWord stub_count = 0;
     Addr slot = arch_stub_slot(stub, &stub_count);
     Addr target = 0;
-    if (!slot || !jr_core_read_guest(&target, slot, sizeof target))
+    if (!slot || !core_read_guest(&target, slot, sizeof target))
         return False;
     if (places_region(target).kind == REGION_STUB) {
         /* Lazy binding is still to come. Translate again after it. */
@@ -93,7 +93,7 @@ void instrument_call(Block *block, const Helpers *helpers)
     add_helper(block, helpers, is_fixed, target, ir_word(block->uncounted));
 }
 
-void instrument_return(Block *block, const Helpers *helpers, Bool counting)
+void instrument_return(Block *block, const Helpers *helpers, Bool counting, Bool keeps_site)
 {
     const void **exit = VG_(jit_indirect_exit)();
     IRExpr *count = ir_word(block->uncounted);
@@ -104,7 +104,7 @@ void instrument_return(Block *block, const Helpers *helpers, Bool counting)
     }
     if (counting)
         addStmtToIRSB(block->out, IRStmt_Put(RETURN_COUNT_OFFSET, count));
-    if (options.mode == JR_MODE_SAMPLE)
+    if (keeps_site)
         addStmtToIRSB(block->out, IRStmt_Put(RETURN_SITE_OFFSET, ir_word(block->address)));
     *exit = helpers->shortcuts->ret;
 }

@@ -7,12 +7,12 @@
 #define JITREG_TOOL_INSTRUMENT_QUICK_H
 
 #include "jitreg/tool/clock.h"
+#include "jitreg/tool/core_access.h"
 #include "jitreg/tool/instrument/helpers.h"
 #include "jitreg/tool/instrument/shortcuts.h"
+#include "jitreg/tool/record/frames.h"
 #include "jitreg/tool/record/recorder.h"
 #include "jitreg/tool/symbols/places.h"
-
-#define INLINE static inline __attribute__((always_inline))
 
 /* Like the mode's `enter`, `exit` and `jump`; or they give false, having done nothing. */
 INLINE bool enter_quickly(JrFrame *frame, UWord function, JrClock clock);
@@ -24,12 +24,27 @@ INLINE uint64_t quick_time(JrClock clock)
     return clock == JR_CLOCK_INSTR ? trace_clock.instructions : clock_running_time();
 }
 
-INLINE void push(JrStack *stack, Addr base, Addr return_address, UWord function, UWord shown,
-                 Addr resume)
+INLINE bool tell_enter(JrFrame *frame, UWord function, Moment moment, bool is_call)
 {
-    JrFrame *frame = jr_stack_push_plain(stack, base, return_address, (uint32_t)function, resume);
-    frame->shown = (uint32_t)shown;
-    frame->level = frame[-1].level + (function != 0);
+    return is_call && enter_quickly(frame, function, moment.clock);
+}
+
+INLINE bool tell_jump(JrFrame *frame, UWord function, Moment moment)
+{
+    return jump_quickly(frame, function, moment.clock);
+}
+
+INLINE bool tell_exit(JrFrame *frame, Moment moment)
+{
+    return exit_quickly(frame, moment.clock);
+}
+
+INLINE JrFrame *push(JrStack *stack, Addr sp, Addr return_address, UWord function, Addr resume)
+{
+    JrFrame *frame =
+        jr_stack_push_plain(stack, sp + ARCH_LINK_SIZE, return_address, (uint32_t)function, resume);
+    frame_set_level(frame, function != 0);
+    return frame;
 }
 
 INLINE void quick_call(JrClock clock, Addr sp, Addr return_address, UWord function, UWord count,
@@ -40,11 +55,11 @@ INLINE void quick_call(JrClock clock, Addr sp, Addr return_address, UWord functi
         trace_clock.instructions += count;
     if (LIKELY(jr_stack_call_is_plain(stack, sp))) {
         if (UNLIKELY(!recorder.collecting || !function)) {
-            push(stack, sp + ARCH_LINK_SIZE, return_address, function, 0, resume);
+            push(stack, sp, return_address, function, resume)->shown = 0;
             return;
         }
-        if (LIKELY(enter_quickly(stack->top + 1, function, clock))) {
-            push(stack, sp + ARCH_LINK_SIZE, return_address, function, function, resume);
+        if (LIKELY(frame_open(stack->top + 1, function, (Moment){.clock = clock}, true))) {
+            push(stack, sp, return_address, function, resume);
             return;
         }
     }
@@ -75,7 +90,19 @@ INLINE void quick_call_to(JrClock clock, Addr sp, Addr return_address, Addr targ
 __attribute__((noinline, cold)) static Addr slow_return(Addr sp, Addr target)
 {
     helper_ret(sp, target, 0);
-    return shortcuts_dispatcher();
+    return core_dispatcher();
+}
+
+INLINE Addr pop(JrStack *stack, JrFrame *top)
+{
+    stack->top = top - 1;
+    return LIKELY(top->resume > RESUME_VOID) ? top->resume : core_dispatcher();
+}
+
+__attribute__((noinline, cold)) static Addr return_through_recorder(JrStack *stack)
+{
+    recorder_leaving(NULL, stack);
+    return pop(stack, stack->top);
 }
 
 /* Gives the host address to go on at. */
@@ -87,10 +114,9 @@ INLINE Addr quick_return(JrClock clock, Addr sp, Addr target, UWord count)
         trace_clock.instructions += count;
     if (UNLIKELY(!jr_stack_return_is_plain(stack, sp, target)))
         return slow_return(sp, target);
-    if (LIKELY(top->shown) && UNLIKELY(!exit_quickly(top, clock)))
-        return slow_return(sp, target);
-    stack->top = top - 1;
-    return LIKELY(top->resume > RESUME_VOID) ? top->resume : shortcuts_dispatcher();
+    if (UNLIKELY(!frame_close(top, (Moment){.clock = clock}, true)))
+        return return_through_recorder(stack);
+    return pop(stack, top);
 }
 
 /* A tail call, or the jump out of a linker stub. */
@@ -101,16 +127,17 @@ INLINE void quick_jump(JrClock clock, Addr sp, Addr target)
     JrCodePlace place = places_find(target);
     if (jr_stack_jump_is_plain(stack, sp, place))
         return;
+    Moment moment = {.clock = clock};
     if (!LIKELY(jr_stack_jump_is_tail_call(stack, sp + ARCH_LINK_SIZE, target, place) &&
                 top->shown != place.function &&
-                (top->shown ? jump_quickly(top, place.function, clock)
-                            : !recorder.collecting || enter_quickly(top, place.function, clock)))) {
+                (top->shown
+                     ? frame_jump(top, place.function, moment)
+                     : !recorder.collecting || frame_open(top, place.function, moment, true)))) {
         helper_jump(sp, target);
         return;
     }
     top->code = place.function;
-    top->shown = recorder.collecting ? place.function : 0;
-    top->level = top[-1].level + 1;
+    frame_set_level(top, true);
 }
 
 INLINE Addr guest_word(const char *state, size_t offset)

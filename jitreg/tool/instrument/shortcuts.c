@@ -2,43 +2,15 @@
 /* Ends each shortcut when code on which it relies is discarded. */
 #include "jitreg/tool/instrument/shortcuts.h"
 
-#include "pub_core_vki.h"
-
-#include "pub_core_aspacemgr.h"
-#include "pub_core_options.h"
 #include "pub_tool_tooliface.h"
 
+#include "jitreg/tool/core_access.h"
 #include "jitreg/tool/record/recorder.h"
-
-/* From m_gdbserver/server.h, which clashes with the other headers. */
-Bool remote_connected(void);
-
-static uint64_t discards;
-
-void shortcuts_check(JrStack *stack)
-{
-    if (stack->stamp == discards)
-        return;
-    stack->stamp = discards;
-    for (JrFrame *frame = stack->top; frame > stack->frames && frame->resume != RESUME_VOID;
-         frame--)
-        frame->resume = RESUME_VOID;
-}
 
 static void on_discard(Addr address, VexGuestExtents extents)
 {
     (void)address, (void)extents;
-    discards++;
-    if (recorder.stack)
-        shortcuts_check(recorder.stack);
-}
-
-/* Whether Valgrind would notice a change to this code without being told of it. */
-static Bool is_checked(Addr address)
-{
-    const NSegment *segment = VG_(am_find_nsegment)(address);
-    return VG_(clo_smc_check) == Vg_SmcAll || !segment || segment->kind != SkFileC ||
-           jr_core_is_generated(address);
+    recorder_void_resumes();
 }
 
 static void add_extent(VexGuestExtents *extents, Addr start, UShort size)
@@ -50,7 +22,7 @@ static void add_extent(VexGuestExtents *extents, Addr start, UShort size)
 Bool shortcuts_skip_stub(const VexGuestExtents *extents, Addr stub, Addr target)
 {
     /* A debugger may break or step in the stub. */
-    if (extents->n_used != 1 || is_checked(stub) || remote_connected())
+    if (extents->n_used != 1 || core_checks_code(stub) || core_has_debugger())
         return False;
     /* These are the core's own, by which it files the translation once it is made. */
     VexGuestExtents *filed = (VexGuestExtents *)(Addr)extents;

@@ -12,14 +12,10 @@
 #include "pub_tool_basics.h"
 
 #include "libvex.h"
-#include "pub_core_dispatch.h"
 
-#include "jitreg/stack/shadow.h"
 #include "jitreg/tool/arch.h"
 
 enum {
-    /* A frame's `resume` is 0 if it never had one, and this if neither it nor any beneath has. */
-    RESUME_VOID = 1,
     /* Where in the guest state a returning block leaves its uncounted instructions. */
     RETURN_COUNT_OFFSET = sizeof(VexGuestArchState),
     /* And, for samples, its last instruction: the guest's own pointer has moved on by then. */
@@ -29,16 +25,8 @@ enum {
 /* Call it before the options are read. */
 void shortcuts_start(void);
 
-/* Voids those that may lie in a discarded translation. Call it when the stack becomes current. */
-void shortcuts_check(JrStack *stack);
-
 /* Whether the block being translated may go past `stub`, and take the function at `target` as
  * known. If so, the translation will be discarded when the code at either address is. */
 Bool shortcuts_skip_stub(const VexGuestExtents *extents, Addr stub, Addr target);
-
-static inline Addr shortcuts_dispatcher(void)
-{
-    return (Addr)VG_(disp_cp_xindir);
-}
 
 #endif

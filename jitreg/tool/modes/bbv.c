@@ -8,6 +8,7 @@
 #include "pub_tool_options.h"
 
 #include "jitreg/base/map.h"
+#include "jitreg/core/pub_tool_jit.h"
 #include "jitreg/tool/clock.h"
 #include "jitreg/tool/instrument/instrument.h"
 #include "jitreg/tool/instrument/ir.h"
@@ -16,14 +17,27 @@
 #include "jitreg/tool/modes/streaming.h"
 #include "jitreg/tool/options.h"
 #include "jitreg/tool/output/quote.h"
+#include "jitreg/tool/patterns.h"
 #include "jitreg/tool/record/recorder.h"
+
+enum {
+    VECTORS_FILE,
+    MAP_FILE,
+    INTERVAL_SIZE_MOST = 2000000000,
+};
+
+static FileOption files[OUTPUT_EXTRAS_MAX] = {
+    [VECTORS_FILE] = {"--bb-out-file", "bb.out.%p"},
+    [MAP_FILE] = {"--pc-out-file", "pc.out.%p"},
+};
+static UInt interval_size = 100000000;
 
 static JrMap living; /* by thread */
 static ULong ended_total;
 static Output *own;
 static Text block_map;
 
-static Lane *running; /* its `data` counts its shown frames */
+static StackState *running; /* its `data` counts its shown frames */
 
 /* Generated code counts in `now`, a copy of the chosen vectors. While nothing is collected, those
  * are the ones that nobody reads. */
@@ -40,16 +54,17 @@ static void choose(Vectors *vectors)
     now = *vectors;
 }
 
-static void choose_for_lane(void)
+static void choose_for_stack(void)
 {
-    Bool is_toggled = options.pattern_kinds & 1 << PATTERN_TOGGLE;
+    Bool is_toggled = patterns_given & 1 << PATTERN_TOGGLE;
     if (!running || (is_toggled && !*(ULong *)running->data)) {
         choose(&unread);
         return;
     }
     if (!jr_map_get(&living, running->thread))
-        jr_map_put(&living, &jr_core_allocator, running->thread,
-                   (UWord)vectors_new(running->thread, own));
+        jr_map_put(
+            &living, &jr_core_allocator, running->thread,
+            (UWord)vectors_new(running->thread, interval_size, own, &own->extras[VECTORS_FILE]));
     choose((Vectors *)(UWord)jr_map_get(&living, running->thread));
 }
 
@@ -79,20 +94,20 @@ static void add_count(IRSB *out, UInt block, IRExpr *amount)
             ir_binary(out, Ity_I1, Iop_CmpLE64S, left, ir_word(0)));
 }
 
-const BlockCounter bbv_counter = {find_block, add_count};
+static const BlockCounter block_counter = {find_block, add_count};
 
 static void on_enter(JrFrame *frame, UInt function, ULong time, Bool is_call)
 {
     (void)frame, (void)function, (void)time, (void)is_call;
     if (!(*(ULong *)running->data)++)
-        choose_for_lane();
+        choose_for_stack();
 }
 
 static void on_leave(JrFrame *frame, ULong time)
 {
     (void)frame, (void)time;
     if (!--*(ULong *)running->data)
-        choose_for_lane();
+        choose_for_stack();
 }
 
 static void on_jump(JrFrame *frame, UInt function, ULong time)
@@ -100,13 +115,13 @@ static void on_jump(JrFrame *frame, UInt function, ULong time)
     (void)frame, (void)function, (void)time;
 }
 
-static void on_run(Lane *lane, ULong time)
+static void on_run(StackState *state, ULong time)
 {
     (void)time;
-    if (lane && !lane->data)
-        lane->data = VG_(calloc)("jitreg.depth", 1, sizeof(ULong));
-    running = lane;
-    choose_for_lane();
+    if (state && !state->data)
+        state->data = VG_(calloc)("jitreg.depth", 1, sizeof(ULong));
+    running = state;
+    choose_for_stack();
 }
 
 static void on_pause(ULong time, JrPause reason, UInt syscall)
@@ -136,7 +151,7 @@ static ULong visit_threads(void (*visit)(Vectors *, const HChar *), const HChar 
         if (vectors && visit)
             visit(vectors, text);
     }
-    choose_for_lane();
+    choose_for_stack();
     return trace_clock.instructions = total;
 }
 
@@ -177,7 +192,7 @@ static Bool begin(Output *output)
     jr_map_free(&living, &jr_core_allocator);
     trace_clock.instructions = ended_total = output->recording.position.time;
     blocks_begin(output->ids);
-    block_map = (Text){&output->block_map, output->block_map.size, False};
+    block_map = (Text){&output->extras[MAP_FILE], output->extras[MAP_FILE].size, False};
     text_take_error();
     return streaming_begin(output);
 }
@@ -190,6 +205,7 @@ static void write_ending(Vectors *vectors, const HChar *unused)
 
 static void end(Output *output, JrEnd reason, ULong detail)
 {
+    File *first = &output->extras[VECTORS_FILE];
     ULong total = visit_threads(write_ending, NULL);
     Text map = block_map;
     blocks_write_map(&map);
@@ -200,15 +216,59 @@ static void end(Output *output, JrEnd reason, ULong detail)
     if (VG_(clo_verbosity) > 0) {
         VG_(umsg)("Total instructions: %llu\n", total);
         VG_(umsg)("Wrote %sthe vectors to %s, with .N for thread N,\n", error ? "part of " : "",
-                  quote_path(output->vectors.path));
-        VG_(umsg)("and the blocks' names to %s.\n", quote_path(output->block_map.path));
+                  quote_path(first->path));
+        VG_(umsg)("and the blocks' names to %s.\n", quote_path(output->extras[MAP_FILE].path));
     }
     /* A thread that counted nothing has no file. */
-    if (reason != JR_END_EXEC && !output->vectors.size && output->vectors.is_new)
-        file_remove(&output->vectors);
+    if (reason != JR_END_EXEC && !first->size && first->is_new)
+        file_remove(first);
 }
 
-const Backend bbv_backend = {
+static const HChar usage[] =
+    "\n  for --mode=bbv:\n"
+    "    --bb-out-file=<file>       the vectors; thread N adds .N [bb.out.%p]\n"
+    "    --pc-out-file=<file>       each block's address and name [pc.out.%p]\n"
+    "    --interval-size=<number>   instructions in a vector [100000000]\n";
+
+static const OptionRule own_options[] = {
+    {"--bb-out-file=", "only --mode=bbv writes vectors"},
+    {"--pc-out-file=", "only --mode=bbv writes vectors"},
+    {"--interval-size=", "only --mode=bbv has intervals"},
+    {NULL, NULL},
+};
+
+static const OptionRule refused_options[] = {
+    {"--min-duration=", "this mode does not time calls"},
+    {"--clock=time", "vectors count instructions"},
+    {"--max-size=", "this mode's own options set its size"},
+    {"--fn-skip=", "a block has no caller to be charged to"},
+    {"--obj-skip=", "a block has no caller to be charged to"},
+    {"--max-depth=", "a block has no depth"},
+    {NULL, NULL},
+};
+
+static Bool parse_option(const HChar *argument)
+{
+    return VG_STR_CLO(argument, "--bb-out-file", files[VECTORS_FILE].pattern) ||
+           VG_STR_CLO(argument, "--pc-out-file", files[MAP_FILE].pattern) ||
+           VG_BINT_CLO(argument, "--interval-size", interval_size, 1, INTERVAL_SIZE_MOST);
+}
+
+static void finish_options(void)
+{
+    options.clock = JR_CLOCK_INSTR;
+    options.tracks_calls = patterns_given != 0;
+}
+
+const Mode bbv_mode = {
+    .name = "bbv",
+    .usage = usage,
+    .parse_option = parse_option,
+    .finish_options = finish_options,
+    .own_options = own_options,
+    .refused_options = refused_options,
+    .extra_files = files,
+    .counter = &block_counter,
     .begin = begin,
     .end = end,
     .resume = streaming_resume,

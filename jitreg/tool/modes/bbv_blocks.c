@@ -3,7 +3,7 @@
 #include "jitreg/tool/modes/bbv_blocks.h"
 
 #include "jitreg/base/map.h"
-#include "jitreg/core/glue.h"
+#include "jitreg/core/pub_tool_jit.h"
 #include "jitreg/tool/symbols/functions.h"
 #include "jitreg/tool/symbols/places.h"
 #include "jitreg/trace/format.h"

@@ -8,32 +8,30 @@
 #include "pub_tool_mallocfree.h"
 
 #include "jitreg/base/bytes.h"
-#include "jitreg/core/glue.h"
+#include "jitreg/core/pub_tool_jit.h"
 #include "jitreg/tool/modes/bbv_blocks.h"
-#include "jitreg/tool/options.h"
 
 /* SimPoint reads lines of less than 1 MiB. This leaves room for two more entries. */
 enum {
     LINE_MOST = (1 << 20) - 128
 };
 
-Vectors *vectors_new(UInt thread, Output *output)
+Vectors *vectors_new(UInt thread, UInt interval_size, const Output *output, File *first)
 {
     Vectors *vectors = VG_(malloc)("jitreg.vectors", sizeof *vectors);
-    File *file = thread == 1 ? &output->vectors : VG_(calloc)("jitreg.vectors", 1, sizeof *file);
-    *vectors =
-        (Vectors){thread, .left = options.interval_size, .output = output, .text = {.file = file}};
+    File *file = thread == 1 ? first : VG_(calloc)("jitreg.vectors", 1, sizeof *file);
+    *vectors = (Vectors){thread,           interval_size,  .left = interval_size,
+                         .output = output, .first = first, .text = {.file = file}};
     return vectors;
 }
 
 /* A thread's file is claimed with its first text, as an empty one would look unused. */
 static void begin_text(Vectors *vectors)
 {
-    const Output *output = vectors->output;
-    if (vectors->text.file->path || !output->vectors.path)
+    if (vectors->text.file->path || !vectors->first->path)
         return;
     Int error =
-        output_claim_numbered(output, &output->vectors, vectors->thread, vectors->text.file);
+        output_claim_numbered(vectors->output, vectors->first, vectors->thread, vectors->text.file);
     if (error)
         text_fail(&vectors->text, error);
 }
@@ -86,7 +84,7 @@ void vectors_end_interval(Vectors *vectors, UInt block)
         write_vector(vectors, &vectors->text);
         jr_zero(vectors->counts, vectors->capacity * sizeof *vectors->counts);
         vectors->counts[block] = over;
-        vectors->left += options.interval_size;
+        vectors->left += vectors->interval_size;
         vectors->intervals++;
     }
     end_text(vectors, &vectors->text);
@@ -94,7 +92,7 @@ void vectors_end_interval(Vectors *vectors, UInt block)
 
 ULong vectors_total(const Vectors *vectors)
 {
-    return (vectors->intervals + 1) * options.interval_size - (ULong)vectors->left;
+    return (vectors->intervals + 1) * vectors->interval_size - (ULong)vectors->left;
 }
 
 void vectors_write_snapshot(Vectors *vectors, const HChar *label)
@@ -106,7 +104,7 @@ void vectors_write_snapshot(Vectors *vectors, const HChar *label)
 
 void vectors_write_ending(Vectors *vectors)
 {
-    Bool has_partial = vectors->left < options.interval_size;
+    Bool has_partial = vectors->left < vectors->interval_size;
     if (!vectors_total(vectors))
         return;
     begin_text(vectors);
@@ -116,7 +114,7 @@ void vectors_write_ending(Vectors *vectors)
     text_print(&text,
                "\n# Thread %u\n#   Total intervals: %llu (Interval Size %u)\n"
                "#   Total instructions: %llu\n",
-               vectors->thread, vectors->intervals + has_partial, options.interval_size,
+               vectors->thread, vectors->intervals + has_partial, vectors->interval_size,
                vectors_total(vectors));
     end_text(vectors, &text);
 }

@@ -8,16 +8,19 @@
 
 typedef struct {
     UInt thread;
+    UInt interval_size;
     UInt *counts; /* instructions in this interval, by block */
     SizeT capacity;
     Long left; /* of the interval */
     ULong intervals;
     const Output *output;
+    const File *first; /* thread 1's */
     Text text;
 } Vectors;
 
-/* Thread 1 writes to the output's own file of vectors, and thread N to one that adds .N. */
-Vectors *vectors_new(UInt thread, Output *output);
+/* Thread 1 writes to `first`, which is one of the output's files, and thread N to one that adds .N.
+ */
+Vectors *vectors_new(UInt thread, UInt interval_size, const Output *output, File *first);
 void vectors_free(Vectors *vectors);
 
 /* Makes room for all blocks so far. */

@@ -8,6 +8,10 @@
 
 extern JrCallTree contexts;
 
+/* For the `own_options` and `parse_option` of a mode that uses the tree. */
+#define CONTEXTS_OPTION_RULE "--max-contexts=", "only --mode=profile and sample keep contexts"
+Bool contexts_parse_option(const HChar *argument);
+
 /* Empties the tree. Ids in the file go on from the position's. */
 void contexts_begin(const Output *output, UInt fold_depth);
 

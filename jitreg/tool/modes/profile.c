@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* --mode=profile: calls and costs add up on a calling-context tree, with a root for each thread.
  *
- * A frame's `data` is its caller's node, and its `time` is when it began by its lane's clock, which
- * stands still while the lane does. */
+ * A frame's `data` is its caller's node, and its `time` is when it began by its stack's clock,
+ * which stands still while the stack does. */
 #include "jitreg/tool/record/mode.h"
 
 #include "pub_tool_mallocfree.h"
@@ -21,15 +21,15 @@ enum {
 #define DOUBTFUL (UINT64_C(1) << 63)
 #define INHERITED UINT64_MAX
 
-/* Where a lane stands. */
+/* Where a stack stands. */
 typedef struct {
     uint64_t node;
     uint64_t charged; /* its nodes have their time up to here */
     uint64_t stopped; /* how far its clock is behind */
-} Place;
+} Position;
 
-static Lane *running;
-static Place here; /* the running lane's */
+static StackState *running;
+static Position here; /* the running stack's */
 
 /* NULL if it has none. */
 static Doubts *doubts_of(const JrFrame *frame)
@@ -39,7 +39,7 @@ static Doubts *doubts_of(const JrFrame *frame)
 }
 
 /* The frame ends, or goes on in a function that is surely another. */
-__attribute__((noinline)) static void end_doubts(const JrFrame *frame, uint64_t time)
+static void end_doubts(const JrFrame *frame, uint64_t time)
 {
     if (!doubts_of(frame))
         return;
@@ -63,14 +63,11 @@ INLINE void descend(JrFrame *frame, uint32_t child, uint64_t time)
     here.node = child;
 }
 
+/* The frame has been one whole call, of a function that is not in doubt. */
 INLINE void ascend(const JrFrame *frame, uint64_t time)
 {
     JrCallNode *node = charge(time);
     here.node = frame->data;
-    if (UNLIKELY(frame->time >= DOUBTFUL)) {
-        end_doubts(frame, time);
-        return;
-    }
     uint64_t took = time - here.stopped - frame->time;
     node->whole_calls++;
     node->whole_total += took;
@@ -78,21 +75,22 @@ INLINE void ascend(const JrFrame *frame, uint64_t time)
     node->longest = VG_MAX(node->longest, took);
 }
 
+/* While guest code runs, the clock is never behind `here.charged`. */
 INLINE bool enter_quickly(JrFrame *frame, UWord function, JrClock clock)
 {
     uint32_t child = jr_call_tree_child_quickly(&contexts, here.node, function);
-    uint64_t time = quick_time(clock);
-    if (UNLIKELY(!child || time < here.charged))
+    if (UNLIKELY(!child))
         return false;
-    descend(frame, child, time);
+    descend(frame, child, quick_time(clock));
     contexts.nodes[child].calls++;
     return true;
 }
 
 INLINE bool exit_quickly(JrFrame *frame, JrClock clock)
 {
-    uint64_t time = quick_time(clock);
-    ascend(frame, VG_MAX(time, here.charged));
+    if (UNLIKELY(frame->time >= DOUBTFUL))
+        return false;
+    ascend(frame, quick_time(clock));
     return true;
 }
 
@@ -118,7 +116,14 @@ static void on_enter(JrFrame *frame, UInt function, ULong time, Bool is_call)
 
 static void on_leave(JrFrame *frame, ULong time)
 {
-    ascend(frame, VG_MAX(time, here.charged));
+    time = VG_MAX(time, here.charged);
+    if (frame->time < DOUBTFUL) {
+        ascend(frame, time);
+        return;
+    }
+    charge(time);
+    here.node = frame->data;
+    end_doubts(frame, time);
 }
 
 static void on_jump(JrFrame *frame, UInt function, ULong time)
@@ -157,20 +162,20 @@ static void stop_running(ULong time)
     if (!running)
         return;
     charge(VG_MAX(time, here.charged));
-    *(Place *)running->data = here;
+    *(Position *)running->data = here;
     running = NULL;
 }
 
-static void on_run(Lane *lane, ULong time)
+static void on_run(StackState *state, ULong time)
 {
     stop_running(time);
-    UInt root = contexts_child(0, lane->thread);
-    if (!lane->data) {
-        lane->data = VG_(malloc)("jitreg.place", sizeof here);
-        *(Place *)lane->data = (Place){root, time, 0};
+    UInt root = contexts_child(0, state->thread);
+    if (!state->data) {
+        state->data = VG_(malloc)("jitreg.position", sizeof here);
+        *(Position *)state->data = (Position){root, time, 0};
     }
-    running = lane;
-    here = *(Place *)lane->data;
+    running = state;
+    here = *(Position *)state->data;
     time = VG_MAX(time, here.charged);
     here.stopped += time - here.charged;
     here.charged = time;
@@ -178,7 +183,7 @@ static void on_run(Lane *lane, ULong time)
         return;
     /* A fibre has come from another thread. */
     here.node = root;
-    for (JrFrame *frame = lane->stack->frames + 1; frame <= lane->stack->top; frame++) {
+    for (JrFrame *frame = state->stack->frames + 1; frame <= state->stack->top; frame++) {
         frame->data = here.node;
         here.node = frame->shown ? contexts_child((UInt)here.node, frame->shown) : here.node;
     }
@@ -190,16 +195,16 @@ static void on_pause(ULong time, JrPause reason, UInt syscall)
     stop_running(time);
 }
 
-static void on_waited(Lane *lane, ULong until)
+static void on_waited(StackState *state, ULong until)
 {
-    contexts.nodes[((Place *)lane->data)->node].waited += until - lane->since;
+    contexts.nodes[((Position *)state->data)->node].waited += until - state->since;
 }
 
-static void on_forget(Lane *lane)
+static void on_forget(StackState *state)
 {
-    if (lane == running)
+    if (state == running)
         stop_running(0);
-    for (JrFrame *frame = lane->stack->top; frame > lane->stack->frames; frame--) {
+    for (JrFrame *frame = state->stack->top; frame > state->stack->frames; frame--) {
         if (frame->shown && doubts_of(frame)) {
             doubts_free(doubts_of(frame));
             frame->time = INHERITED;
@@ -232,7 +237,7 @@ static void write_tree(void)
     ULong now = clock_now();
     if (running)
         charge(VG_MAX(now, here.charged));
-    lanes_settle(now);
+    stacks_settle(now);
     /* In this order, whatever part of it fits on the disk has figures and their names. */
     for (UInt id = 1; id <= contexts.count; id++) {
         /* A root's own time belongs to no frame that the filters let through. */
@@ -248,7 +253,7 @@ static void write_tree(void)
 
 static Bool begin(Output *output)
 {
-    static const SnapshotSource source = {write_tree, lanes_list_frames};
+    static const SnapshotSource source = {write_tree, stacks_list_frames};
     running = NULL;
     doubts_clear();
     contexts_begin(output, FOLD_DEPTH);
@@ -261,8 +266,27 @@ static void end(Output *output, JrEnd reason, ULong detail)
     contexts_end(output);
 }
 
-const Backend profile_backend = {
+static const HChar usage[] =
+    "\n  for --mode=profile and --mode=sample:\n"
+    "    --max-contexts=<number>    the rest go to <too many contexts> [4000000]\n";
+
+static const OptionRule own_options[] = {
+    {CONTEXTS_OPTION_RULE},
+    {NULL, NULL},
+};
+
+static const OptionRule refused_options[] = {
+    {"--max-size=", "this mode's own options set its size"},
+    {NULL, NULL},
+};
+
+const Mode profile_mode = {
+    .name = "profile",
     .product = "the profile",
+    .usage = usage,
+    .parse_option = contexts_parse_option,
+    .own_options = own_options,
+    .refused_options = refused_options,
     .quick = {[JR_CLOCK_TIME] = &timed, [JR_CLOCK_INSTR] = &counted},
     .begin = begin,
     .end = end,

@@ -2,27 +2,36 @@
 /* --mode=ring: each thread keeps its latest events in memory. */
 #include "jitreg/tool/record/mode.h"
 
-#include "pub_core_threadstate.h"
+#include "pub_tool_libcbase.h"
 #include "pub_tool_libcprint.h"
 #include "pub_tool_mallocfree.h"
+#include "pub_tool_options.h"
 
 #include "jitreg/base/map.h"
+#include "jitreg/base/quantity.h"
+#include "jitreg/core/pub_tool_jit.h"
+#include "jitreg/tool/core_access.h"
 #include "jitreg/tool/instrument/quick.h"
 #include "jitreg/tool/modes/snapshots.h"
 #include "jitreg/tool/options.h"
+#include "jitreg/tool/patterns.h"
 #include "jitreg/tool/symbols/functions.h"
 #include "jitreg/trace/ring.h"
 
 enum {
-    ENDED_THREADS_KEPT = 16
+    ENDED_THREADS_KEPT = 16,
+    RING_SIZE_MOST = 1 << 30,
 };
+
+static uint64_t ring_size = 1 << 20;
+static UInt max_snapshots = 20;
 
 static JrMap rings; /* by thread */
 static UInt *ended; /* threads that still have rings, oldest first */
 static size_t ended_count;
 static size_t ended_capacity;
 
-static JrMap lanes; /* by life. A lane's `data` is the JrRun of its next or present run */
+static JrMap lives; /* to their stacks. A stack's `data` is the JrRun of its next or present run */
 static ULong last_life;
 static ULong last_order;
 static ULong stops;
@@ -30,7 +39,7 @@ static ULong stop_time;
 
 /* While a run is open, a copy of its thread's ring, for the quick helpers to find at once. */
 static JrRing open_ring;
-static Lane *running;
+static StackState *running;
 
 static HChar *slow_label; /* of a snapshot that is due */
 
@@ -51,18 +60,18 @@ static JrRing *ring_of(UInt thread)
     JrRing *ring = (JrRing *)(UWord)jr_map_get(&rings, thread);
     if (!ring) {
         free_ended_rings();
-        ring = VG_(malloc)("jitreg.ring", sizeof *ring + options.ring_size);
+        ring = VG_(malloc)("jitreg.ring", sizeof *ring + ring_size);
         uint64_t *words = (uint64_t *)(ring + 1);
-        *ring = (JrRing){words, words + options.ring_size / sizeof *words, .words = words};
+        *ring = (JrRing){words, words + ring_size / sizeof *words, .words = words};
         jr_map_put(&rings, &jr_core_allocator, thread, (UWord)ring);
     }
     return ring;
 }
 
-static void begin_run(Lane *lane, UInt thread, ULong time)
+static void begin_run(StackState *state, UInt thread, ULong time)
 {
-    running = lane;
-    ((JrRun *)lane->data)->thread = thread;
+    running = state;
+    ((JrRun *)state->data)->thread = thread;
     open_ring = *ring_of(thread);
     jr_ring_begin_run(&open_ring, time);
 }
@@ -81,16 +90,16 @@ static void end_run(ULong time, UInt ending, UInt syscall)
     running = NULL;
 }
 
-static void on_run(Lane *lane, ULong time)
+static void on_run(StackState *state, ULong time)
 {
     end_run(time, JR_RUN_SWITCHED, 0);
-    if (!lane->data) {
-        lane->data = VG_(malloc)("jitreg.life", sizeof(JrRun));
-        *(JrRun *)lane->data =
-            (JrRun){.life = ++last_life, .stops = stops, .stack = lane->track.id};
-        jr_map_put(&lanes, &jr_core_allocator, last_life, (UWord)lane);
+    if (!state->data) {
+        state->data = VG_(malloc)("jitreg.life", sizeof(JrRun));
+        *(JrRun *)state->data =
+            (JrRun){.life = ++last_life, .stops = stops, .stack = state->encoded.id};
+        jr_map_put(&lives, &jr_core_allocator, last_life, (UWord)state);
     }
-    begin_run(lane, lane->thread, time);
+    begin_run(state, state->thread, time);
 }
 
 static void on_pause(ULong time, JrPause reason, UInt syscall)
@@ -98,17 +107,17 @@ static void on_pause(ULong time, JrPause reason, UInt syscall)
     end_run(time, JR_RUN_PAUSED + reason, syscall);
 }
 
-static void on_forget(Lane *lane)
+static void on_forget(StackState *state)
 {
-    JrRun *run = lane->data;
-    Lane *interrupted = running == lane ? NULL : running;
+    JrRun *run = state->data;
+    StackState *interrupted = running == state ? NULL : running;
     /* Frames that --min-duration holds back may yet be shown with earlier times. */
     ULong now = running && options.min_duration ? open_ring.time : clock_now();
     end_run(now, JR_RUN_SWITCHED, 0);
     run->stops = stops;
-    if (jr_map_remove(&lanes, run->life)) {
-        begin_run(lane, recorder.thread, now);
-        for (const JrFrame *frame = lane->stack->top; frame > lane->stack->frames; frame--) {
+    if (jr_map_remove(&lives, run->life)) {
+        begin_run(state, recorder.thread, now);
+        for (const JrFrame *frame = state->stack->top; frame > state->stack->frames; frame--) {
             if (frame->shown)
                 jr_ring_put(&open_ring, JR_RING_ABANDON, frame->shown, now);
         }
@@ -132,17 +141,16 @@ static void check_duration(const JrFrame *frame, ULong time)
     if (!(functions[frame->shown].patterns & 1 << PATTERN_SLOW) || slow_label)
         return;
     const HChar *name = functions_name(frame->shown);
-    if (time - frame->time <= patterns_slow_limit(name) || taken > options.max_snapshots)
+    if (time - frame->time <= patterns_slow_limit(name) || taken > max_snapshots)
         return;
-    if (taken++ == options.max_snapshots) {
-        VG_(umsg)("Warning: no more slow calls are kept; --max-snapshots=%u.\n",
-                  options.max_snapshots);
+    if (taken++ == max_snapshots) {
+        VG_(umsg)("Warning: no more slow calls are kept; --max-snapshots=%u.\n", max_snapshots);
         return;
     }
     slow_label = VG_(malloc)("jitreg.label", jr_length(name) + 64);
     VG_(sprintf)(slow_label, "%s took %llu %s", name, time - frame->time,
                  options.clock == JR_CLOCK_INSTR ? "instructions" : "ns");
-    VG_(get_ThreadState)(VG_(get_running_tid)())->arch.vex.host_EvC_COUNTER = 0;
+    core_stop_guest_code();
 }
 
 static void take_due_snapshot(Bool has_stopped, ULong blocks)
@@ -211,12 +219,12 @@ static bool find_life(void *context, uint64_t life, JrOpenLife *found)
     (void)context;
     static uint32_t *open;
     static size_t capacity;
-    const Lane *lane = (const Lane *)(UWord)jr_map_get(&lanes, life);
-    if (!lane ||
-        !jr_grow(&jr_core_allocator, &open, &capacity, lane->stack->capacity, sizeof *open))
+    const StackState *state = (const StackState *)(UWord)jr_map_get(&lives, life);
+    if (!state ||
+        !jr_grow(&jr_core_allocator, &open, &capacity, state->stack->capacity, sizeof *open))
         return false;
-    *found = (JrOpenLife){((const JrRun *)lane->data)->turn, 0, open};
-    for (const JrFrame *frame = lane->stack->frames + 1; frame <= lane->stack->top; frame++) {
+    *found = (JrOpenLife){((const JrRun *)state->data)->turn, 0, open};
+    for (const JrFrame *frame = state->stack->frames + 1; frame <= state->stack->top; frame++) {
         if (frame->shown)
             open[found->depth++] = frame->shown;
     }
@@ -225,7 +233,7 @@ static bool find_life(void *context, uint64_t life, JrOpenLife *found)
 
 static void write_rings(void)
 {
-    Lane *interrupted = running;
+    StackState *interrupted = running;
     ULong now = clock_now();
     end_run(now, JR_RUN_SWITCHED, 0);
     JrRing **all = VG_(malloc)("jitreg.rings", (rings.count + 1) * sizeof(JrRing *));
@@ -249,14 +257,47 @@ static Bool begin(Output *output)
     for (size_t i = 0; i < rings.capacity; i++)
         jr_free(&jr_core_allocator, (void *)(UWord)rings.slots[i].value);
     jr_map_free(&rings, &jr_core_allocator);
-    jr_map_free(&lanes, &jr_core_allocator);
+    jr_map_free(&lives, &jr_core_allocator);
     ended_count = stops = 0;
     running = NULL;
     return snapshots_begin(output, &source);
 }
 
-const Backend ring_backend = {
+static const HChar usage[] =
+    "\n  for --mode=ring:\n"
+    "    --ring-size=<size>         for each thread; an event takes 8 bytes [1M]\n"
+    "    --snapshot-slower-than=<glob>:<duration>  keep a snapshot of each slower call\n"
+    "    --max-snapshots=<number>   of slow calls [20]\n";
+
+static const OptionRule own_options[] = {
+    {"--ring-size=", "only --mode=ring has rings"},
+    {"--snapshot-slower-than=", "only --mode=ring keeps slow calls"},
+    {"--max-snapshots=", "only --mode=ring takes snapshots unasked"},
+    {NULL, NULL},
+};
+
+static const OptionRule refused_options[] = {
+    {"--max-size=", "this mode's own options set its size"},
+    {NULL, NULL},
+};
+
+static Bool parse_option(const HChar *argument)
+{
+    const HChar *text = NULL;
+    if (!VG_STR_CLO(argument, "--ring-size", text))
+        return VG_BINT_CLO(argument, "--max-snapshots", max_snapshots, 1, 1000000);
+    if (!jr_parse_size(text, &ring_size) || ring_size < JR_RING_LEAST || ring_size > RING_SIZE_MOST)
+        VG_(fmsg_bad_option)(argument, "Give a size from 4K to 1G, such as 16M.\n");
+    return True;
+}
+
+const Mode ring_mode = {
+    .name = "ring",
     .product = "the latest events",
+    .usage = usage,
+    .parse_option = parse_option,
+    .own_options = own_options,
+    .refused_options = refused_options,
     .quick = {[JR_CLOCK_TIME] = &timed, [JR_CLOCK_INSTR] = &counted},
     .begin = begin,
     .end = snapshots_end,

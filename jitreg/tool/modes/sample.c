@@ -6,7 +6,9 @@
  * was running at the tick itself. */
 #include "jitreg/tool/record/mode.h"
 
+#include "pub_tool_libcbase.h"
 #include "pub_tool_libcprint.h"
+#include "pub_tool_options.h"
 #include "pub_tool_threadstate.h"
 
 #include "jitreg/core/pub_tool_jit.h"
@@ -22,9 +24,14 @@ enum {
     NEAR = 4000,                 /* nanoseconds or instructions before a tick */
     COST_UNIT = 16,              /* a block's cost is kept in sixteenths */
     COST_MOST = 200 * COST_UNIT, /* beyond it the time went to something else */
+    INTERVAL_LEAST_NS = 1000,
 };
 
-static Lane *running;
+static const HChar *interval_text;
+static ULong interval = 1000000;
+static Bool with_memory;
+
+static StackState *running;
 static ULong ticks_taken;
 static ULong next_tick;
 static Bool is_near;
@@ -37,12 +44,12 @@ static ULong tick_time(ULong index)
 {
     ULong mixed = (index + 1) * 0x9E3779B97F4A7C15ULL;
     mixed = (mixed ^ mixed >> 31) * 0xBF58476D1CE4E5B9ULL;
-    return index * options.sample_interval + (mixed >> 16) % options.sample_interval + 1;
+    return index * interval + (mixed >> 16) % interval + 1;
 }
 
 static ULong ticks_until(ULong time)
 {
-    ULong index = time / options.sample_interval;
+    ULong index = time / interval;
     return index + (tick_time(index) <= time);
 }
 
@@ -74,10 +81,10 @@ static UInt find_context(const JrStack *stack)
 }
 
 /* `ip` counts only if it lies in the innermost function. */
-static void write_sample(const Lane *lane, ULong ticks, ULong time, Addr ip, UInt flags)
+static void write_sample(const StackState *state, ULong ticks, ULong time, Addr ip, UInt flags)
 {
     bool was_running = clock_hold();
-    UInt node = find_context(lane->stack);
+    UInt node = find_context(state->stack);
     UInt there = ip && node ? places_find(ip).function : 0;
     UInt line = 0;
     UInt file =
@@ -85,13 +92,12 @@ static void write_sample(const Lane *lane, ULong ticks, ULong time, Addr ip, UIn
             ? functions_source(ip, &line)
             : 0;
     if (node)
-        jr_encode_record(
-            &recording_encoder, time,
-            &(JrFields){JR_RECORD_SAMPLE,
-                        7,
-                        {lane->thread, contexts_id(node), ticks * options.sample_interval, flags,
-                         file, line, options.sample_memory ? resident_kib() : 0},
-                        {NULL}});
+        jr_encode_record(&recording_encoder, time,
+                         &(JrFields){JR_RECORD_SAMPLE,
+                                     7,
+                                     {state->thread, contexts_id(node), ticks * interval, flags,
+                                      file, line, with_memory ? resident_kib() : 0},
+                                     {NULL}});
     dropped += node && recording_is_full() ? ticks : 0;
     if (was_running)
         clock_release();
@@ -175,10 +181,10 @@ static void on_jump(JrFrame *frame, UInt function, ULong time)
     on_enter(frame, function, time, True);
 }
 
-static void on_run(Lane *lane, ULong time)
+static void on_run(StackState *state, ULong time)
 {
     sample_if_due(time, NULL);
-    running = lane;
+    running = state;
 }
 
 static void on_pause(ULong time, JrPause reason, UInt syscall)
@@ -187,16 +193,16 @@ static void on_pause(ULong time, JrPause reason, UInt syscall)
     on_run(NULL, time);
 }
 
-static void on_waited(Lane *lane, ULong until)
+static void on_waited(StackState *state, ULong until)
 {
-    ULong ticks = ticks_until(until) - ticks_until(lane->since);
-    if (ticks && options.clock == JR_CLOCK_TIME && lane->reason == JR_PAUSE_SYSCALL)
-        write_sample(lane, ticks, until, 0, JR_SAMPLE_BLOCKED);
+    ULong ticks = ticks_until(until) - ticks_until(state->since);
+    if (ticks && options.clock == JR_CLOCK_TIME && state->reason == JR_PAUSE_SYSCALL)
+        write_sample(state, ticks, until, 0, JR_SAMPLE_BLOCKED);
 }
 
-static void on_forget(Lane *lane)
+static void on_forget(StackState *state)
 {
-    running = lane == running ? NULL : running;
+    running = state == running ? NULL : running;
 }
 
 static void on_event(ULong time, const JrFields *fields)
@@ -220,7 +226,7 @@ static Bool begin(Output *output)
 
 static void end(Output *output, JrEnd reason, ULong detail)
 {
-    lanes_settle(clock_now());
+    stacks_settle(clock_now());
     HChar count[24];
     VG_(sprintf)(count, "%llu", dropped);
     recording_info("dropped-samples", count);
@@ -228,8 +234,46 @@ static void end(Output *output, JrEnd reason, ULong detail)
     contexts_end(output);
 }
 
-const Backend sample_backend = {
+static const HChar usage[] =
+    "\n  for --mode=sample:\n"
+    "    --sample-interval=<duration>  [1ms, or 1000000 instructions]\n"
+    "    --sample-memory=no|yes     also note the guest's resident memory [no]\n";
+
+static const OptionRule own_options[] = {
+    {CONTEXTS_OPTION_RULE},
+    {"--sample-", "only --mode=sample takes samples"},
+    {"--clock=cpu", "that clock is too slow to read at each call; use --mode=sample"},
+    {NULL, NULL},
+};
+
+static const OptionRule refused_options[] = {
+    {"--min-duration=", "this mode does not time calls"},
+    {NULL, NULL},
+};
+
+static Bool parse_option(const HChar *argument)
+{
+    return VG_STR_CLO(argument, "--sample-interval", interval_text) ||
+           VG_BOOL_CLO(argument, "--sample-memory", with_memory) || contexts_parse_option(argument);
+}
+
+static void finish_options(void)
+{
+    if (interval_text)
+        interval = options_duration("--sample-interval", interval_text);
+    if (interval < (options.clock == JR_CLOCK_INSTR ? 1 : INTERVAL_LEAST_NS))
+        options_refuse("--sample-interval", interval_text, "the least is 1us, or one instruction.");
+}
+
+const Mode sample_mode = {
+    .name = "sample",
     .product = "the samples",
+    .usage = usage,
+    .parse_option = parse_option,
+    .finish_options = finish_options,
+    .own_options = own_options,
+    .refused_options = refused_options,
+    .keeps_return_site = True,
     .quick = {[JR_CLOCK_TIME] = &timed, [JR_CLOCK_INSTR] = &counted, [JR_CLOCK_CPU] = &timed},
     .begin = begin,
     .end = end,

@@ -2,13 +2,14 @@
 /* How much of the guest's memory is resident. */
 #include "jitreg/tool/modes/sample_resident.h"
 
-#include "pub_core_vki.h"
-#include "pub_core_vkiscnums.h"
+#include "pub_tool_vki.h"
+#include "pub_tool_vkiscnums.h"
 
-#include "pub_core_aspacehl.h"
-#include "pub_core_aspacemgr.h"
-#include "pub_core_mallocfree.h"
-#include "pub_core_syscall.h"
+#include "pub_tool_aspacehl.h"
+#include "pub_tool_aspacemgr.h"
+#include "pub_tool_mallocfree.h"
+
+#include "jitreg/tool/core_access.h"
 
 static ULong resident_pages(Addr start, Addr end)
 {
@@ -16,7 +17,7 @@ static ULong resident_pages(Addr start, Addr end)
     ULong pages = 0;
     for (SizeT size; start < end; start += size) {
         size = VG_MIN(end - start, sizeof flags * VKI_PAGE_SIZE);
-        if (sr_isError(VG_(do_syscall3)(__NR_mincore, start, size, (UWord)flags)))
+        if (sr_isError(CORE_SYSCALL(__NR_mincore, start, size, (UWord)flags)))
             break;
         for (SizeT i = 0; i < size / VKI_PAGE_SIZE; i++)
             pages += flags[i] & 1;

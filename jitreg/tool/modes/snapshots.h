@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* The recordings of a mode that keeps its data in memory: FILE.1, FILE.2 and so on when asked, and
- * FILE itself when the process ends. Until then, FILE holds only its opening notes. */
+ * FILE itself when the process ends. Until then, FILE holds only its opening facts. */
 #ifndef JITREG_TOOL_MODES_SNAPSHOTS_H
 #define JITREG_TOOL_MODES_SNAPSHOTS_H
 
@@ -11,7 +11,7 @@ typedef struct {
     FrameLister *list_frames;
 } SnapshotSource;
 
-/* These four serve as the Backend's members, or within them. */
+/* These four serve as the Mode's members, or within them. */
 Bool snapshots_begin(Output *output, const SnapshotSource *given);
 void snapshots_end(Output *output, JrEnd reason, ULong detail);
 void snapshots_resume(Output *output);

@@ -8,7 +8,7 @@
 
 Bool streaming_begin(Output *output)
 {
-    if (!recording_begin(&output->recording, lanes_list_frames, True))
+    if (!recording_begin(&output->recording, stacks_list_frames, True))
         return False;
     functions_write_all();
     thread_names_write_all();
@@ -23,5 +23,5 @@ void streaming_end(Output *output, JrEnd reason, ULong detail)
 
 void streaming_resume(Output *output)
 {
-    recording_resume(&output->recording, lanes_list_frames, True);
+    recording_resume(&output->recording, stacks_list_frames, True);
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The recording of a mode that writes as it goes. These serve as the Backend's members of the same
+/* The recording of a mode that writes as it goes. These serve as the Mode's members of the same
  * names, or within them. */
 #ifndef JITREG_TOOL_MODES_STREAMING_H
 #define JITREG_TOOL_MODES_STREAMING_H

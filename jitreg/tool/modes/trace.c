@@ -48,9 +48,9 @@ static void on_jump(JrFrame *frame, UInt function, ULong time)
     jr_encode_jump(&recording_encoder, time, function);
 }
 
-static void on_run(Lane *lane, ULong time)
+static void on_run(StackState *state, ULong time)
 {
-    jr_encode_switch(&recording_encoder, time, lane->thread, &lane->track);
+    jr_encode_switch(&recording_encoder, time, state->thread, &state->encoded);
 }
 
 static void on_pause(ULong time, JrPause reason, UInt syscall)
@@ -58,7 +58,8 @@ static void on_pause(ULong time, JrPause reason, UInt syscall)
     jr_encode_pause(&recording_encoder, time, reason, syscall);
 }
 
-const Backend trace_backend = {
+const Mode trace_mode = {
+    .name = "trace",
     .product = "the trace",
     .quick = {[JR_CLOCK_TIME] = &timed, [JR_CLOCK_INSTR] = &counted},
     .begin = streaming_begin,

@@ -7,23 +7,22 @@
  * a full disk usually shows when it moves on, while there is still room for late names. */
 #include "jitreg/tool/output/chunks.h"
 
-#include "pub_core_vki.h"
-#include "pub_core_vkiscnums.h"
+#include "pub_tool_vki.h"
+#include "pub_tool_vkiscnums.h"
 
-#include "pub_core_aspacemgr.h"
-#include "pub_core_libcbase.h"
-#include "pub_core_libcprint.h"
-#include "pub_core_syscall.h"
+#include "pub_tool_libcbase.h"
+#include "pub_tool_libcprint.h"
 
 #include "jitreg/core/pub_tool_jit.h"
 #include "jitreg/tool/clock.h"
+#include "jitreg/tool/core_access.h"
 #include "jitreg/tool/options.h"
 
 enum {
     STRIDE_MOST = 8 << 20, /* how far ahead the live area moves */
-    NOTES_SHARE = 16,      /* one part in this many of a size limit is kept for late names... */
-    NOTES_MOST = 32 << 20, /* ...up to this much */
-    NOTES_LEAST = 256,
+    FACTS_SHARE = 16,      /* one part in this many of a size limit is kept for late names... */
+    FACTS_MOST = 32 << 20, /* ...up to this much */
+    FACTS_LEAST = 256,
 };
 
 static File *file;
@@ -45,7 +44,7 @@ static _Alignas(8) uint8_t sealed[JR_CHUNK_MAX];
 static void unmap_live(void)
 {
     if (live.bytes)
-        VG_(am_munmap_valgrind)((Addr)live.bytes, JR_CHUNK_MAX);
+        core_unmap(live.bytes, JR_CHUNK_MAX);
     live.bytes = NULL;
 }
 
@@ -55,9 +54,9 @@ static void unmap_live(void)
 static Bool mend_live_area(Addr address)
 {
     if (!live.bytes || address - (Addr)live.bytes >= JR_CHUNK_MAX ||
-        sr_isError(VG_(do_syscall6)(
-            __NR_mmap, (UWord)live.bytes, JR_CHUNK_MAX, VKI_PROT_READ | VKI_PROT_WRITE,
-            VKI_MAP_PRIVATE | VKI_MAP_ANONYMOUS | VKI_MAP_FIXED, (UWord)-1, 0)))
+        sr_isError(CORE_SYSCALL(__NR_mmap, (UWord)live.bytes, JR_CHUNK_MAX,
+                                VKI_PROT_READ | VKI_PROT_WRITE,
+                                VKI_MAP_PRIVATE | VKI_MAP_ANONYMOUS | VKI_MAP_FIXED, (UWord)-1, 0)))
         return False;
     live.is_wanted = false;
     if (!file_read(file, live.bytes, JR_CHUNK_MAX, live.offset))
@@ -83,11 +82,8 @@ static void move_live_area(void)
         full_at = allocated;
         full_error = error;
     }
-    if (!error) {
-        SysRes mapped = VG_(am_shared_mmap_file_float_valgrind)(
-            JR_CHUNK_MAX, VKI_PROT_READ | VKI_PROT_WRITE, file->fd, (Off64T)live.offset);
-        live.bytes = sr_isError(mapped) ? NULL : (uint8_t *)sr_Res(mapped);
-    }
+    if (!error)
+        live.bytes = core_map_file(file->fd, live.offset, JR_CHUNK_MAX);
     live.is_wanted = live.bytes;
 }
 
@@ -106,7 +102,7 @@ static JrRoom next_room(size_t needed)
         limit = VG_MIN(full_at, most);
     }
     ULong left = limit > chunks->end ? limit - chunks->end : 0;
-    ULong kept = VG_MAX(VG_MIN(limit / NOTES_SHARE, NOTES_MOST), NOTES_LEAST);
+    ULong kept = VG_MAX(VG_MIN(limit / FACTS_SHARE, FACTS_MOST), FACTS_LEAST);
     room.facts_only = left < kept + needed;
     left -= room.facts_only ? 0 : kept;
     room.size = VG_MIN(left, JR_CHUNK_MAX);
@@ -208,7 +204,7 @@ JrRoom chunks_exchange(void *context, const uint8_t *chunk, size_t size, size_t 
     }
     if (room.facts_only && chunks->state == CHUNKS_WHOLE) {
         warn_of_stop(&room);
-        chunks->state = CHUNKS_NOTES_ONLY;
+        chunks->state = CHUNKS_FACTS_ONLY;
     }
     if (!room.bytes)
         chunks->state = CHUNKS_FAILED;

@@ -9,7 +9,7 @@
 
 typedef enum {
     CHUNKS_WHOLE,
-    CHUNKS_NOTES_ONLY, /* the file is nearly at a limit, and has said so */
+    CHUNKS_FACTS_ONLY, /* the file is nearly at a limit, and has said so */
     CHUNKS_FAILED,     /* nothing more may be written */
 } ChunksState;
 

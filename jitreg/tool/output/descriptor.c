@@ -2,17 +2,15 @@
 /* Descriptors that the guest can neither use nor close. */
 #include "jitreg/tool/output/descriptor.h"
 
-#include "pub_core_vki.h"
-#include "pub_core_vkiscnums.h"
+#include "pub_tool_vki.h"
+#include "pub_tool_vkiscnums.h"
 
-#include "pub_core_xarray.h"
+#include "pub_tool_libcbase.h"
+#include "pub_tool_libcfile.h"
+#include "pub_tool_libcproc.h"
+#include "pub_tool_mallocfree.h"
 
-#include "pub_core_clientstate.h"
-#include "pub_core_libcbase.h"
-#include "pub_core_libcfile.h"
-#include "pub_core_libcproc.h"
-#include "pub_core_mallocfree.h"
-#include "pub_core_syscall.h"
+#include "jitreg/tool/core_access.h"
 
 enum {
     RESERVED = 8,
@@ -34,18 +32,18 @@ void descriptor_reserve(void)
     if (VG_(getrlimit)(VKI_RLIMIT_NOFILE, &limit))
         return;
     limit.rlim_cur += RESERVED;
-    if (VG_(setrlimit)(VKI_RLIMIT_NOFILE, &limit) && VG_(fd_hard_limit) > 2 * RESERVED)
-        VG_(fd_soft_limit) = VG_(fd_hard_limit) -= RESERVED;
+    if (VG_(setrlimit)(VKI_RLIMIT_NOFILE, &limit) && core_guest_fd_limit() > 2 * RESERVED)
+        core_set_guest_fd_limit(core_guest_fd_limit() - RESERVED);
 }
 
 void descriptor_keep_across_exec(Int fd, Bool keep)
 {
-    VG_(fcntl)(fd, VKI_F_SETFD, keep ? 0 : VKI_FD_CLOEXEC);
+    core_fcntl(fd, VKI_F_SETFD, keep ? 0 : VKI_FD_CLOEXEC);
 }
 
 Int descriptor_adopt(Int fd)
 {
-    Int moved = VG_(fcntl)(fd, VKI_F_DUPFD_CLOEXEC, (Addr)VG_(fd_hard_limit));
+    Int moved = core_fcntl(fd, VKI_F_DUPFD_CLOEXEC, (Addr)core_guest_fd_limit());
     VG_(close)(fd);
     return moved < 0 ? -VKI_EMFILE : moved;
 }
@@ -73,15 +71,14 @@ static Int find_directory(const HChar **path)
 Int descriptor_open(const HChar *path, Int flags)
 {
     Int directory = find_directory(&path);
-    SysRes opened =
-        VG_(do_syscall4)(__NR_openat, (UWord)directory, (UWord)path, (UWord)flags, 0666);
+    SysRes opened = CORE_SYSCALL(__NR_openat, (UWord)directory, (UWord)path, (UWord)flags, 0666);
     return sr_isError(opened) ? -(Int)sr_Err(opened) : descriptor_adopt((Int)sr_Res(opened));
 }
 
 void descriptor_unlink(const HChar *path)
 {
     Int directory = find_directory(&path);
-    VG_(do_syscall3)(__NR_unlinkat, (UWord)directory, (UWord)path, 0);
+    CORE_SYSCALL(__NR_unlinkat, (UWord)directory, (UWord)path, 0);
 }
 
 void descriptor_keep_directory(const HChar *path)

@@ -2,18 +2,17 @@
 /* A file that the tool writes. */
 #include "jitreg/tool/output/file.h"
 
-#include "pub_core_vki.h"
-#include "pub_core_vkiscnums.h"
+#include "pub_tool_vki.h"
+#include "pub_tool_vkiscnums.h"
 
-#include "pub_core_libcbase.h"
-#include "pub_core_libcfile.h"
-#include "pub_core_libcprint.h"
-#include "pub_core_libcproc.h"
-#include "pub_core_libcsignal.h"
-#include "pub_core_mallocfree.h"
-#include "pub_core_syscall.h"
+#include "pub_tool_libcbase.h"
+#include "pub_tool_libcfile.h"
+#include "pub_tool_libcprint.h"
+#include "pub_tool_libcproc.h"
+#include "pub_tool_mallocfree.h"
 
 #include "jitreg/base/bytes.h"
+#include "jitreg/tool/core_access.h"
 #include "jitreg/tool/output/descriptor.h"
 #include "jitreg/tool/output/quote.h"
 #include "jitreg/trace/format.h"
@@ -55,7 +54,7 @@ static const HChar *error_text(Int error)
             return more[i].text;
     }
     const HChar *own = jr_error_text((uint64_t)error);
-    return own ? own : VG_(strerror)((UWord)error);
+    return own ? own : core_error_text(error);
 }
 
 Bool file_succeeded(const File *file, Int error)
@@ -92,14 +91,14 @@ static Int open_and_lock(File *file, Int flags)
     file->fd = descriptor_open(file->path, access | flags);
     if (file->fd < 0)
         return -file->fd;
-    VG_(fcntl)(file->fd, VKI_F_SETFL, 0);
+    core_fcntl(file->fd, VKI_F_SETFL, 0);
     status = status_of(file);
     file->is_open = True;
     file->is_regular = VKI_S_ISREG(status.mode);
     file->is_new = !exists;
     file->is_device = VKI_S_ISCHR(status.mode);
     if (file->is_device ||
-        error_of(VG_(do_syscall2)(__NR_flock, (UWord)file->fd, LOCK_NOW)) != VKI_EAGAIN)
+        error_of(CORE_SYSCALL(__NR_flock, (UWord)file->fd, LOCK_NOW)) != VKI_EAGAIN)
         return 0;
     file_close(file);
     return JR_ERROR_IN_USE;
@@ -197,13 +196,10 @@ ULong file_size_limit(const File *file)
 /* The kernel answers a write to a closed pipe with a signal too, which the guest would get. */
 static void take_back_sigpipe(void)
 {
-    vki_sigset_t only;
+    const vki_sigset_t only = {{1UL << (VKI_SIGPIPE - 1)}};
     vki_siginfo_t unused;
     const struct vki_timespec no_wait = {0, 0};
-    VG_(sigemptyset)(&only);
-    VG_(sigaddset)(&only, VKI_SIGPIPE);
-    VG_(do_syscall4)(__NR_rt_sigtimedwait, (UWord)&only, (UWord)&unused, (UWord)&no_wait,
-                     sizeof only);
+    CORE_SYSCALL(__NR_rt_sigtimedwait, (UWord)&only, (UWord)&unused, (UWord)&no_wait, sizeof only);
 }
 
 Int file_write(File *file, const void *bytes, SizeT size, ULong offset)
@@ -211,9 +207,8 @@ Int file_write(File *file, const void *bytes, SizeT size, ULong offset)
     if (offset + size > file_size_limit(file))
         return FILE_TOO_BIG;
     for (SizeT done = 0; done < size;) {
-        SysRes result =
-            VG_(do_syscall4)(file->is_regular ? __NR_pwrite64 : __NR_write, (UWord)file->fd,
-                             (UWord)bytes + done, size - done, offset + done);
+        SysRes result = CORE_SYSCALL(file->is_regular ? __NR_pwrite64 : __NR_write, (UWord)file->fd,
+                                     (UWord)bytes + done, size - done, offset + done);
         Int error = error_of(result);
         if (error == VKI_EINTR)
             continue;
@@ -229,7 +224,7 @@ Int file_write(File *file, const void *bytes, SizeT size, ULong offset)
 
 Bool file_read(const File *file, void *bytes, SizeT size, ULong offset)
 {
-    SysRes result = VG_(do_syscall4)(__NR_pread64, (UWord)file->fd, (UWord)bytes, size, offset);
+    SysRes result = CORE_SYSCALL(__NR_pread64, (UWord)file->fd, (UWord)bytes, size, offset);
     return !sr_isError(result) && sr_Res(result) == size;
 }
 
@@ -238,7 +233,7 @@ Int file_allocate(File *file, ULong start, ULong end)
     static const UChar zeros[4096];
     if (end > file_size_limit(file))
         return FILE_TOO_BIG;
-    Int error = error_of(VG_(do_syscall4)(__NR_fallocate, (UWord)file->fd, 0, start, end - start));
+    Int error = error_of(CORE_SYSCALL(__NR_fallocate, (UWord)file->fd, 0, start, end - start));
     if (!error)
         file->size = VG_MAX(file->size, end);
     /* Here the blocks stay unsure, but at least the file reaches that far. */
@@ -249,13 +244,13 @@ Int file_allocate(File *file, ULong start, ULong end)
 void file_truncate(File *file, ULong size)
 {
     if (file->is_open && file->is_regular)
-        VG_(do_syscall2)(__NR_ftruncate, (UWord)file->fd, size);
+        CORE_SYSCALL(__NR_ftruncate, (UWord)file->fd, size);
     file->size = size;
 }
 
 void file_hand_over(File *file, Handover *handover)
 {
-    Bool is_kept = file->is_open && VG_(fcntl)(file->fd, VKI_F_GETFD, 0) == 0;
+    Bool is_kept = file->is_open && core_fcntl(file->fd, VKI_F_GETFD, 0) == 0;
     is_kept = handover_number(handover, is_kept) != 0;
     file->fd = (Int)handover_number(handover, (UInt)file->fd);
     file->inode = handover_number(handover, file->inode);

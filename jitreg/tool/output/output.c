@@ -14,36 +14,36 @@
 #include "jitreg/tool/output/path.h"
 
 enum {
-    FILES_MAX = 3,
+    FILES_MAX = 1 + OUTPUT_EXTRAS_MAX,
     CLOCK_OF_FILES = 5, /* CLOCK_REALTIME_COARSE */
 };
 
-static const HChar *const option_names[FILES_MAX] = {"--jitreg-out-file", "--bb-out-file",
-                                                     "--pc-out-file"};
-static const HChar *patterns[FILES_MAX];
+static FileOption named[FILES_MAX];
+static UInt count;
 
 #define FILES_OF(output)                                                                           \
     {                                                                                              \
-        &(output)->recording.file, &(output)->vectors, &(output)->block_map                        \
+        &(output)->recording.file, &(output)->extras[0], &(output)->extras[1]                      \
     }
+_Static_assert(OUTPUT_EXTRAS_MAX == 2, "FILES_OF lists each file");
 
-static UInt count(void)
+static void add_file(FileOption option)
 {
-    return options.mode == JR_MODE_BBV ? FILES_MAX : 1;
+    option.pattern = path_resolve_variables(option.pattern, options.handover != NULL);
+    named[count++] = option;
 }
 
-void output_start(void)
+void output_start(const FileOption *extras)
 {
-    const HChar *const given[FILES_MAX] = {options.out_file, options.bb_out_file,
-                                           options.pc_out_file};
-    for (UInt i = 0; i < count(); i++)
-        patterns[i] = path_resolve_variables(given[i], options.handover != NULL);
+    add_file((FileOption){"--jitreg-out-file", options.out_file});
+    for (UInt i = 0; extras && i < OUTPUT_EXTRAS_MAX && extras[i].name; i++)
+        add_file(extras[i]);
     descriptor_reserve();
 }
 
 static HChar *expand(UInt index)
 {
-    return path_expand(option_names[index], patterns[index], options.directory);
+    return path_expand(named[index].name, named[index].pattern, options.directory);
 }
 
 static Bool succeeded(const File *file, Int error)
@@ -58,8 +58,7 @@ static Bool claim_first(File *const *files, UInt index)
     Int error = file_claim(files[index], expand(index));
     for (UInt i = 0; error == JR_ERROR_IN_USE && i < index; i++) {
         if (VG_STREQ(files[i]->path, files[index]->path)) {
-            VG_(umsg)("Error: %s and %s name the same file.\n", option_names[i],
-                      option_names[index]);
+            VG_(umsg)("Error: %s and %s name the same file.\n", named[i].name, named[index].name);
             return False;
         }
     }
@@ -70,7 +69,7 @@ static Bool claim_first(File *const *files, UInt index)
 static ULong earliest_time(File *const *files)
 {
     ULong earliest = ~0ULL;
-    for (UInt i = 0; i < count(); i++) {
+    for (UInt i = 0; i < count; i++) {
         if (files[i]->is_regular)
             earliest = VG_MIN(earliest, file_time(files[i]));
     }
@@ -91,15 +90,15 @@ void output_claim(Output *output)
 {
     File *const files[] = FILES_OF(output);
     UInt claimed = 0;
-    while (claimed < count() && claim_first(files, claimed))
+    while (claimed < count && claim_first(files, claimed))
         claimed++;
     for (UInt i = 0; i < claimed; i++) {
-        if (claimed == count())
+        if (claimed == count)
             file_truncate(files[i], 0);
         else if (files[i]->is_new)
             file_remove(files[i]);
     }
-    if (claimed == count())
+    if (claimed == count)
         output->run_start = earliest_time(files);
     else
         release_all(output);
@@ -117,7 +116,7 @@ static Bool has_process_id(const HChar *pattern)
 static HChar *childs_path(UInt index)
 {
     HChar *path = expand(index);
-    if (has_process_id(patterns[index]))
+    if (has_process_id(named[index].pattern))
         return path;
     HChar *numbered = path_with_number(path, (ULong)VG_(getpid)());
     VG_(free)(path);
@@ -129,7 +128,7 @@ void output_claim_for_child(Output *output)
     File *const files[] = FILES_OF(output);
     recording_disown();
     release_all(output);
-    for (UInt i = 0; i < count(); i++) {
+    for (UInt i = 0; i < count; i++) {
         if (!succeeded(files[i], file_claim_unused(files[i], childs_path(i), output->run_start))) {
             release_all(output);
             return;
@@ -141,7 +140,7 @@ void output_reclaim(Output *output)
 {
     File *const files[] = FILES_OF(output);
     /* Without paths, the previous program had no files either, and has said so. */
-    for (UInt i = 0; i < count() && files[i]->path; i++) {
+    for (UInt i = 0; i < count && files[i]->path; i++) {
         if (!succeeded(files[i], files[i]->is_open ? 0 : file_reopen(files[i])))
             release_all(output);
     }
@@ -155,7 +154,7 @@ Int output_claim_numbered(const Output *output, const File *base, ULong number, 
 void output_keep_across_exec(const Output *output, Bool keep)
 {
     const File *const files[] = FILES_OF(output);
-    for (UInt i = 0; i < count(); i++) {
+    for (UInt i = 0; i < count; i++) {
         if (files[i]->is_open)
             descriptor_keep_across_exec(files[i]->fd, keep);
     }
@@ -164,8 +163,8 @@ void output_keep_across_exec(const Output *output, Bool keep)
 void output_hand_over(Output *output, Handover *handover)
 {
     recording_hand_over(&output->recording, handover);
-    file_hand_over(&output->vectors, handover);
-    file_hand_over(&output->block_map, handover);
+    for (UInt i = 0; i < OUTPUT_EXTRAS_MAX; i++)
+        file_hand_over(&output->extras[i], handover);
     output->run_start = handover_number(handover, output->run_start);
     output->ids = handover_number(handover, output->ids);
     output->snapshots = handover_number(handover, output->snapshots);

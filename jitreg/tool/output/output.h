@@ -9,17 +9,27 @@
 
 #include "jitreg/tool/output/recording.h"
 
+enum {
+    OUTPUT_EXTRAS_MAX = 2
+};
+
+/* An option that names a file. */
+typedef struct {
+    const HChar *name;
+    const HChar *pattern;
+} FileOption;
+
 typedef struct {
     Recording recording;
-    File vectors; /* these two only under --mode=bbv */
-    File block_map;
+    File extras[OUTPUT_EXTRAS_MAX];
     ULong run_start; /* of the first process, by the clock of its files */
     ULong ids;       /* the last context or block that has been written */
     ULong snapshots; /* taken so far */
 } Output;
 
-/* Call it once, before the rest. */
-void output_start(void);
+/* Call it once, before the rest. `extras` is NULL, or has OUTPUT_EXTRAS_MAX places for the files
+ * that the mode writes beside the recording. Unused places come last, and have no name. */
+void output_start(const FileOption *extras);
 
 /* If one of the files cannot be had, these three say why and leave `output` with none. */
 

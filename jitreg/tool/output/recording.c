@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* A recording: its opening notes and its ending. */
+/* A recording: its opening facts and its ending. */
 #include "jitreg/tool/output/recording.h"
 
 #include "pub_tool_vki.h"
@@ -22,14 +22,14 @@ JrEncoder recording_encoder;
 static Recording *current;
 static const HChar *(*what_is_missing)(void);
 
-void recording_note(const JrFields *fields)
+void recording_fact(const JrFields *fields)
 {
     jr_encode_record(&recording_encoder, 0, fields);
 }
 
 void recording_info(const HChar *key, const HChar *value)
 {
-    recording_note(&(JrFields){JR_RECORD_INFO, 0, {0}, {key, value}});
+    recording_fact(&(JrFields){JR_RECORD_INFO, 0, {0}, {key, value}});
 }
 
 void recording_event(ULong time, const JrFields *fields)
@@ -191,7 +191,7 @@ void recording_hand_over(Recording *recording, Handover *handover)
     file_hand_over(&recording->file, handover);
     position->chunks.end = handover_number(handover, position->chunks.end);
     position->chunks.last = handover_number(handover, position->chunks.last);
-    /* A later program has no events in a file that has stopped, and so needs no notes there. */
+    /* A later program has no events in a file that has stopped, and so needs no facts there. */
     Bool has_stopped = handover_number(handover, position->chunks.state) != CHUNKS_WHOLE;
     if (has_stopped && !handover->saved)
         position->chunks.state = CHUNKS_FAILED;

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* A recording: a file in the trace format, with its opening notes and its ending. One at a time is
- * being written; while none is, notes and events are dropped. */
+/* A recording: a file in the trace format, with its opening facts and its ending. One at a time is
+ * being written; while none is, facts and events are dropped. */
 #ifndef JITREG_TOOL_OUTPUT_RECORDING_H
 #define JITREG_TOOL_OUTPUT_RECORDING_H
 
@@ -30,7 +30,7 @@ Bool recording_begin(Recording *recording, FrameLister *list_frames, Bool surviv
 /* Goes on with one that this program has suspended or ended. */
 void recording_resume(Recording *recording, FrameLister *list_frames, Bool survives_kill);
 
-void recording_note(const JrFields *fields);
+void recording_fact(const JrFields *fields);
 void recording_info(const HChar *key, const HChar *value);
 void recording_event(ULong time, const JrFields *fields);
 

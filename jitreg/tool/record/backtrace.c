@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Printing the running thread's shadow stack. */
+/* Printing a thread's shadow stack. */
 #include "jitreg/tool/record/backtrace.h"
 
 #include "pub_tool_vki.h"
@@ -11,7 +11,6 @@
 
 #include "jitreg/tool/clock.h"
 #include "jitreg/tool/options.h"
-#include "jitreg/tool/record/recorder.h"
 #include "jitreg/tool/symbols/functions.h"
 #include "jitreg/tool/symbols/places.h"
 
@@ -50,15 +49,12 @@ static Bool repeats(const JrFrame *frame)
            frame[1].return_address == frame->return_address;
 }
 
-void backtrace_print(const HChar *heading, Addr ip)
+void backtrace_print(const HChar *heading, const JrStack *stack, UInt thread, ThreadId tid, Addr ip)
 {
-    const JrStack *stack = recorder.stack;
-    if (!stack)
-        return;
     bool was_running = clock_hold();
-    VG_(umsg)("%s, thread %u:\n", heading, recorder.thread);
+    VG_(umsg)("%s, thread %u:\n", heading, thread);
     if (!options.tracks_calls) {
-        VG_(get_and_pp_StackTrace)(recorder.tid, (UInt)VG_(clo_backtrace_size));
+        VG_(get_and_pp_StackTrace)(tid, (UInt)VG_(clo_backtrace_size));
         return;
     }
     UInt lines = 0;
@@ -84,9 +80,4 @@ void backtrace_print(const HChar *heading, Addr ip)
     VG_(umsg)("\n");
     if (was_running)
         clock_release();
-}
-
-void backtrace_print_entry(void)
-{
-    backtrace_print("Backtrace on entry", functions[recorder.stack->top->code].address);
 }

@@ -1,20 +1,49 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* What a --mode does with the events that pass the filters. */
+/* A --mode: its options, and what it does with the events that pass the filters.
+ *
+ * To add one, define a Mode in a new file of modes/, and list it in modes/modes.c and local.mk. Its
+ * number is a JrMode of jitreg/trace/format.h. modes/trace.c is the smallest example, and
+ * modes/streaming.h and modes/snapshots.h are the two ready ways to write a recording. */
 #ifndef JITREG_TOOL_RECORD_MODE_H
 #define JITREG_TOOL_RECORD_MODE_H
 
-#include "jitreg/tool/instrument/helpers.h"
 #include "jitreg/tool/output/output.h"
 #include "jitreg/tool/record/stacks.h"
+
+/* An option that does not fit every mode. A list of them ends with a NULL `start`. */
+typedef struct {
+    const HChar *start;  /* of the argument, as in "--ring-size=" */
+    const HChar *reason; /* for the user whose mode it does not fit */
+} OptionRule;
 
 /* Events are well nested on each stack and come in order of time, and those of frames only while a
  * thread runs. A frame's `shown` is set just after `enter`, and is still set during `exit`. Its
  * `time` and `data` are the mode's in between. Members marked "optional" may be NULL. */
 typedef struct {
+    const HChar *name;    /* after --mode= */
     const HChar *product; /* "the trace"; NULL if the mode says what it wrote */
 
-    /* By clock, and optional. They stand in for the general helpers when no filter is in use. */
-    const Helpers *quick[JR_CLOCK_CPU + 1];
+    /* ---- Options. All of these are optional. ---- */
+
+    const HChar *usage; /* its part of --help */
+    /* True if the argument is one of its own. It is asked whichever mode is chosen. */
+    Bool (*parse_option)(const HChar *argument);
+    /* The mode is chosen, and all options are read. It may change `options`, or end the run. */
+    void (*finish_options)(void);
+    const OptionRule *own_options;     /* refused in each mode that does not list them too */
+    const OptionRule *refused_options; /* shared ones that do not fit this mode */
+    const FileOption *extra_files;     /* as for output_start */
+
+    /* ---- Instrumentation, which the recorder never uses. All of these are optional. ---- */
+
+    /* By clock, from instrument/quick.h. They stand in for the general helpers when no filter is in
+     * use. */
+    const struct Helpers *quick[JR_CLOCK_CPU + 1];
+    /* These two are as in instrument/instrument.h. */
+    const struct BlockCounter *counter;
+    Bool keeps_return_site;
+
+    /* ---- The recording ---- */
 
     /* The process starts, or is the child of a fork. False if there is no file to write. */
     Bool (*begin)(Output *output);
@@ -23,20 +52,22 @@ typedef struct {
     /* The exec failed. */
     void (*resume)(Output *output);
 
+    /* ---- Events ---- */
+
     void (*enter)(JrFrame *frame, UInt function, ULong time, Bool is_call);
     void (*exit)(JrFrame *frame, ULong time);
     void (*jump)(JrFrame *frame, UInt function, ULong time);
-    void (*run)(Lane *lane, ULong time);
+    void (*run)(StackState *state, ULong time);
     void (*pause)(ULong time, JrPause reason, UInt syscall);
     /* Any other event of docs/format.md. Time 0 means as soon as possible. */
     void (*event)(ULong time, const JrFields *fields);
     Bool (*snapshot)(const HChar *label);
 
-    /* Optional: the lane's thread has waited from `lane->since` until then. */
-    void (*waited)(Lane *lane, ULong until);
-    /* Optional: the lane is dropped, or collection has stopped since it ran. Its frames are still
+    /* Optional: the stack's thread has waited from `state->since` until then. */
+    void (*waited)(StackState *state, ULong until);
+    /* Optional: the stack is dropped, or collection has stopped since it ran. Its frames are still
      * as they were shown. Its `data` is freed afterwards. */
-    void (*forget)(Lane *lane);
+    void (*forget)(StackState *state);
     /* Optional. */
     void (*thread_ended)(UInt thread);
     /* Optional: guest code is about to run, or has stopped after so many blocks in all. Only in the
@@ -44,14 +75,6 @@ typedef struct {
     void (*poll)(Bool has_stopped, ULong blocks);
     /* Optional: whether it has stopped for good, so that there is no use in collecting. */
     Bool (*is_full)(void);
-} Backend;
-
-extern const Backend *backend;
-
-extern const Backend trace_backend;
-extern const Backend ring_backend;
-extern const Backend profile_backend;
-extern const Backend sample_backend;
-extern const Backend bbv_backend;
+} Mode;
 
 #endif

@@ -6,24 +6,24 @@
  * with the same open files, from the state that an extra option hands it. */
 #include "jitreg/tool/record/process.h"
 
-#include "pub_core_vki.h"
-#include "pub_core_vkiscnums.h"
+#include "pub_tool_vki.h"
+#include "pub_tool_vkiscnums.h"
 
-#include "pub_core_libcassert.h"
-#include "pub_core_libcbase.h"
-#include "pub_core_libcfile.h"
-#include "pub_core_libcprint.h"
-#include "pub_core_libcproc.h"
-#include "pub_core_mallocfree.h"
-#include "pub_core_options.h"
-#include "pub_core_syscall.h"
 #include "pub_tool_clientstate.h"
+#include "pub_tool_libcassert.h"
+#include "pub_tool_libcbase.h"
+#include "pub_tool_libcfile.h"
+#include "pub_tool_libcprint.h"
+#include "pub_tool_libcproc.h"
+#include "pub_tool_mallocfree.h"
+#include "pub_tool_options.h"
 #include "pub_tool_xarray.h"
 
 #include "jitreg/core/pub_tool_jit.h"
 #include "jitreg/tool/clock.h"
+#include "jitreg/tool/core_access.h"
 #include "jitreg/tool/options.h"
-#include "jitreg/tool/record/mode.h"
+#include "jitreg/tool/patterns.h"
 #include "jitreg/tool/record/recorder.h"
 #include "jitreg/tool/record/threads.h"
 #include "jitreg/tool/symbols/functions.h"
@@ -37,8 +37,6 @@ enum {
     STACKS,
     ID_KINDS
 };
-
-const Backend *backend;
 
 static Output output;
 static Bool has_file;
@@ -73,7 +71,7 @@ static void write_handover(void)
     text = VG_(newXA)(VG_(malloc), "jitreg.handover", VG_(free), sizeof(HChar));
     VG_(xaprintf)(text, OPTION_HANDOVER "=");
     hand_over(&(Handover){.saved = text},
-              (UInt[]){functions_last(), functions_last_path(), threads_last(), lanes_last()});
+              (UInt[]){functions_last(), functions_last_path(), threads_last(), stacks_last()});
     VG_(addBytesToXA)(text, "", 1);
     const HChar *argument = VG_(indexXA)(text, 0);
     VG_(addToXA)(arguments, &argument);
@@ -98,13 +96,12 @@ static void on_fork_child(ThreadId tid)
     output_claim_for_child(&output);
     threads_after_fork(tid);
     clock_set(0);
-    has_file = backend->begin(&output);
+    has_file = recorder.mode->begin(&output);
     recorder_begin(collecting && has_file);
 }
 
 static void claim_output(UInt *last_ids)
 {
-    output_start();
     if (!options.handover) {
         output_claim(&output);
     } else if (hand_over(&(Handover){.unread = options.handover}, last_ids)) {
@@ -122,21 +119,19 @@ static const HChar *what_is_missing(void)
                                                  : NULL;
 }
 
-void process_start(void)
+void process_start(const Mode *mode)
 {
     UInt last_ids[ID_KINDS] = {0};
+    output_start(mode->extra_files);
     claim_output(last_ids);
-    const Backend *const backends[] = {&trace_backend, &ring_backend, &profile_backend,
-                                       &sample_backend, &bbv_backend};
-    backend = backends[options.mode];
     recording_ask_what_is_missing(what_is_missing);
     clock_set(output.recording.position.time);
     functions_start(last_ids[FUNCTIONS], last_ids[PATHS]);
     threads_start(last_ids[THREADS]);
-    lanes_start(last_ids[STACKS]);
-    recorder_start();
-    places_start();
-    has_file = backend->begin(&output);
+    stacks_start(last_ids[STACKS], (StackHooks){mode->waited, mode->forget});
+    recorder_start(mode);
+    places_start(recorder_event);
+    has_file = recorder.mode->begin(&output);
     /* Only the first program may be refused: a later one is the guest's own doing. */
     if (!has_file && !options.handover) {
         VG_(umsg)("The program was not started. See --help for the options that name files.\n");
@@ -152,7 +147,7 @@ static void end_recording(JrEnd reason, ULong detail)
     VG_(jit_poll)();
     recorder_flush();
     if (has_file)
-        backend->end(&output, reason, detail);
+        recorder.mode->end(&output, reason, detail);
 }
 
 void process_finish(Int exit_code)
@@ -170,7 +165,7 @@ void process_finish(Int exit_code)
     if (!is_forked)
         patterns_warn_of_unmatched();
     if (has_file)
-        recording_announce(&output.recording, backend->product);
+        recording_announce(&output.recording, recorder.mode->product);
 }
 
 /* A search along the PATH tries many names that do not exist. */
@@ -181,20 +176,7 @@ static Bool may_exec(UInt number, const UWord *args)
     };
     return number == __NR_execveat ||
            (number == __NR_execve &&
-            !sr_isError(
-                VG_(do_syscall3)(__NR_faccessat, (UWord)VKI_AT_FDCWD, args[0], MAY_EXECUTE)));
-}
-
-/* Only a program under the tool may inherit the files. Where that is in doubt it does not, and
- * opens them again by name. */
-static Bool is_sure_to_be_traced(UInt number, const UWord *args)
-{
-    if (!VG_(clo_trace_children_skip) &&!VG_(clo_trace_children_skip_by_arg))
-        return VG_(clo_trace_children);
-    UWord first = 0;
-    return number == __NR_execve && jr_core_read_guest(&first, args[1], sizeof first) &&
-           VG_(should_we_trace_this_child)((const HChar *)args[0],
-                                           first ? (const HChar **)args[1] : NULL);
+            !sr_isError(CORE_SYSCALL(__NR_faccessat, (UWord)VKI_AT_FDCWD, args[0], MAY_EXECUTE)));
 }
 
 void process_before_syscall(ThreadId tid, UInt number, UWord *args, UInt count)
@@ -203,16 +185,19 @@ void process_before_syscall(ThreadId tid, UInt number, UWord *args, UInt count)
     /* Valgrind reads an object's debug information within these calls. */
     Bool loads = number == __NR_mprotect || (number == __NR_mmap && !(args[3] & VKI_MAP_ANONYMOUS));
     in_exec = may_exec(number, args);
-    clock_before_syscall(number, args);
+    if (clock_before_syscall(number, args))
+        core_discard_all();
     threads_before_syscall(tid, number, loads || in_exec);
     if (!in_exec)
         return;
     recorder_pause(clock_now(), JR_PAUSE_SYSCALL, number);
     end_recording(JR_END_EXEC, 0);
-    output_keep_across_exec(&output, is_sure_to_be_traced(number, args));
+    /* Only a program under the tool may inherit the files. Where that is in doubt it does not, and
+     * opens them again by name. */
+    output_keep_across_exec(&output, core_is_sure_to_follow_exec(number, args));
     write_handover();
     if (has_file)
-        recording_announce(&output.recording, backend->product);
+        recording_announce(&output.recording, recorder.mode->product);
 }
 
 void process_after_syscall(ThreadId tid, UInt number, UWord *args, UInt count, SysRes result)
@@ -221,7 +206,7 @@ void process_after_syscall(ThreadId tid, UInt number, UWord *args, UInt count, S
     if (in_exec)
         output_keep_across_exec(&output, False);
     if (in_exec && has_file)
-        backend->resume(&output);
+        recorder.mode->resume(&output);
     in_exec = False;
     threads_after_syscall(tid, number);
 }

@@ -5,8 +5,11 @@
 
 #include "pub_tool_basics.h"
 
-/* Starts the other modules. Ends the run if the output cannot be written. */
-void process_start(void);
+#include "jitreg/tool/record/mode.h"
+
+/* Starts output/, symbols/ and record/, and then the mode. Ends the run if the output cannot be
+ * written. */
+void process_start(const Mode *mode);
 void process_finish(Int exit_code);
 
 void process_before_syscall(ThreadId tid, UInt number, UWord *args, UInt count);

@@ -2,11 +2,13 @@
 /* Decides which frames are shown, and keeps what is shown well nested. */
 #include "jitreg/tool/record/recorder.h"
 
+#include "jitreg/core/pub_tool_jit.h"
 #include "jitreg/tool/clock.h"
-#include "jitreg/tool/instrument/shortcuts.h"
+#include "jitreg/tool/core_access.h"
 #include "jitreg/tool/options.h"
+#include "jitreg/tool/patterns.h"
 #include "jitreg/tool/record/backtrace.h"
-#include "jitreg/tool/record/mode.h"
+#include "jitreg/tool/record/frames.h"
 #include "jitreg/tool/symbols/functions.h"
 
 /* A frame's `marks`. */
@@ -28,15 +30,29 @@ Recorder recorder;
 static UInt period = 1;   /* changes whenever the mode forgets all frames */
 static size_t first_held; /* an index into the current stack, or 0 */
 static Bool is_running;   /* whether the mode was told of a thread that has not paused since */
+static uint64_t discards; /* a stack's `stamp` is what this was when it was last checked */
 
 static Bool is_full(void)
 {
-    return backend->is_full && backend->is_full();
+    return recorder.mode->is_full && recorder.mode->is_full();
 }
 
-static Bool is_visible(const JrFrame *frame)
+INLINE bool tell_enter(JrFrame *frame, UWord function, Moment moment, bool is_call)
 {
-    return frame->level > frame[-1].level;
+    recorder.mode->enter(frame, (UInt)function, moment.time, is_call);
+    return true;
+}
+
+INLINE bool tell_jump(JrFrame *frame, UWord function, Moment moment)
+{
+    recorder.mode->jump(frame, (UInt)function, moment.time);
+    return true;
+}
+
+INLINE bool tell_exit(JrFrame *frame, Moment moment)
+{
+    recorder.mode->exit(frame, moment.time);
+    return true;
 }
 
 /* Sets what a frame takes from its function and its caller. */
@@ -45,31 +61,23 @@ static UInt classify(JrFrame *frame)
     UInt function = jr_frame_function(frame);
     UInt patterns = functions[function].patterns;
     Bool visible = function && !(patterns & SKIP_PATTERNS) && frame[-1].level < options.max_depth;
-    frame->level = frame[-1].level + visible;
+    frame_set_level(frame, visible);
     frame->marks |= (frame[-1].marks & TOGGLED) | (patterns & TOGGLE_PATTERN ? TOGGLED : 0);
     return patterns;
 }
 
 static Bool is_collected(const JrFrame *frame)
 {
-    return recorder.collecting &&
-           (!(options.pattern_kinds & TOGGLE_PATTERN) || (frame->marks & TOGGLED));
+    return recorder.collecting && (!(patterns_given & TOGGLE_PATTERN) || (frame->marks & TOGGLED));
 }
 
 static void show(JrFrame *frame, ULong time, Bool is_call)
 {
     UInt function = functions_shown(frame);
     if (frame->marks & CONTINUES)
-        backend->event(time, &(JrFields){.kind = JR_RECORD_CONTINUE});
+        recorder.mode->event(time, &(JrFields){.kind = JR_RECORD_CONTINUE});
     frame->marks &= ~CONTINUES;
-    backend->enter(frame, function, time, is_call);
-    frame->shown = function;
-}
-
-static void hide(JrFrame *frame, ULong time)
-{
-    backend->exit(frame, time);
-    frame->shown = 0;
+    frame_open(frame, function, (Moment){time}, is_call);
 }
 
 void recorder_flush(void)
@@ -102,12 +110,12 @@ static void inherit(JrStack *stack, const JrFrame *end, ULong time)
     for (JrFrame *frame = stack->frames + 1; frame < end; frame++) {
         /* A skipped function may have taken the place of one that was shown. */
         classify(frame);
-        if (is_visible(frame))
+        if (frame_is_visible(frame))
             show_or_hold(stack, frame, time, False);
     }
 }
 
-static void open_frame(JrStack *stack, Bool was_collected, Bool is_call)
+static void begin_call(JrStack *stack, Bool was_collected, Bool is_call)
 {
     JrFrame *frame = stack->top;
     if (!is_collected(frame))
@@ -117,7 +125,7 @@ static void open_frame(JrStack *stack, Bool was_collected, Bool is_call)
         inherit(stack, frame, now);
         classify(frame);
     }
-    if (!is_visible(frame))
+    if (!frame_is_visible(frame))
         return;
     Bool is_marker = (functions[frame->code].flags & JR_FUNCTION_SYNTHETIC) != 0;
     /* What lies on an empty stack or on unknown frames began out of sight. */
@@ -127,15 +135,25 @@ static void open_frame(JrStack *stack, Bool was_collected, Bool is_call)
     show_or_hold(stack, frame, now, is_call);
 }
 
-static void close_frame(JrStack *stack, JrFrame *frame, ULong now)
+static void end_call(JrStack *stack, JrFrame *frame, ULong now)
 {
     if ((frame->marks & HELD) && now >= frame->time + options.min_duration)
         recorder_flush();
-    if (frame->shown)
-        hide(frame, now);
+    frame_close(frame, (Moment){now}, false);
     frame->marks &= TOGGLED;
     if (first_held == (size_t)(frame - stack->frames))
         first_held = 0;
+}
+
+void recorder_backtrace(const HChar *heading, Addr ip)
+{
+    if (recorder.stack)
+        backtrace_print(heading, recorder.stack, recorder.thread, recorder.tid, ip);
+}
+
+static void print_entry(void)
+{
+    recorder_backtrace("Backtrace on entry", functions[recorder.stack->top->code].address);
 }
 
 void recorder_entered(void *context, JrStack *stack, bool is_call)
@@ -144,10 +162,10 @@ void recorder_entered(void *context, JrStack *stack, bool is_call)
     JrFrame *frame = stack->top;
     frame->shown = 0;
     if ((classify(frame) & BACKTRACE_PATTERN) && is_call)
-        backtrace_print_entry();
+        print_entry();
     if (recorder.collecting && is_full())
         recorder_collect(False);
-    open_frame(stack, is_collected(frame - 1), is_call);
+    begin_call(stack, is_collected(frame - 1), is_call);
 }
 
 void recorder_leaving(void *context, JrStack *stack)
@@ -159,7 +177,7 @@ void recorder_leaving(void *context, JrStack *stack)
     ULong now = clock_now();
     Bool callers_stay = is_collected(frame - 1);
     do
-        close_frame(stack, frame--, now);
+        end_call(stack, frame--, now);
     while (!callers_stay && frame > stack->frames);
 }
 
@@ -168,7 +186,7 @@ static void parting(void *context, JrStack *stack)
     if (is_collected(stack->top))
         recorder_flush();
     if (stack->top->shown)
-        backend->event(clock_now(), &(JrFields){.kind = JR_RECORD_CUT});
+        recorder.mode->event(clock_now(), &(JrFields){.kind = JR_RECORD_CUT});
     recorder_leaving(context, stack);
 }
 
@@ -179,35 +197,34 @@ static void replaced(void *context, JrStack *stack, uint32_t old, bool is_call)
     Bool was_collected = is_collected(frame);
     UInt patterns = classify(frame);
     if ((patterns & BACKTRACE_PATTERN) && is_call)
-        backtrace_print_entry();
+        print_entry();
     Bool is_unsure = old && functions_compare(context, old, frame->code) == JR_KIN_UNSURE;
-    if ((!is_visible(frame) && next.shown) || (is_unsure && options.min_duration)) {
+    if ((!frame_is_visible(frame) && next.shown) || (is_unsure && options.min_duration)) {
         /* What a skipped function does is charged to the one that jumped to it. */
         frame->level = next.level;
     } else if (was_collected && frame->shown && frame->shown != frame->code && is_call &&
                !options.min_duration) {
         UInt function = functions_shown(frame);
-        backend->jump(frame, function, clock_now());
-        frame->shown = function;
+        frame_jump(frame, function, (Moment){clock_now()});
     } else {
         UInt code = frame->code;
         UInt level = frame->level;
         frame->code = old;
         frame->level = next.level;
         if (was_collected)
-            close_frame(stack, frame, clock_now());
+            end_call(stack, frame, clock_now());
         frame->code = code;
         frame->level = level;
-        open_frame(stack, was_collected, is_call);
+        begin_call(stack, was_collected, is_call);
     }
 }
 
 static void show_stack(void)
 {
     JrStack *stack = recorder.stack;
-    Lane *lane = stack ? stack->data : NULL;
-    if (lane && lane->period && lane->period != period) {
-        lanes_forget(lane);
+    StackState *state = stack ? stack->data : NULL;
+    if (state && state->period && state->period != period) {
+        stacks_forget(state);
         for (JrFrame *frame = stack->top; frame > stack->frames; frame--) {
             frame->shown = 0;
             frame->marks &= TOGGLED;
@@ -215,16 +232,33 @@ static void show_stack(void)
     }
     if (!recorder.collecting || !stack)
         return;
-    lane = lanes_find(stack);
-    Bool is_new = !lane->period;
+    state = stacks_state(stack);
+    Bool is_new = !state->period;
     ULong now = clock_now();
-    lanes_wake(lane, now);
-    lane->period = period;
-    lane->thread = recorder.thread;
-    backend->run(lane, now);
+    stacks_wake(state, now);
+    state->period = period;
+    state->thread = recorder.thread;
+    recorder.mode->run(state, now);
     is_running = True;
     if (is_new && is_collected(stack->top))
         inherit(stack, stack->top + 1, now);
+}
+
+static void check_resumes(JrStack *stack)
+{
+    if (stack->stamp == discards)
+        return;
+    stack->stamp = discards;
+    for (JrFrame *frame = stack->top; frame > stack->frames && frame->resume != RESUME_VOID;
+         frame--)
+        frame->resume = RESUME_VOID;
+}
+
+void recorder_void_resumes(void)
+{
+    discards++;
+    if (recorder.stack)
+        check_resumes(recorder.stack);
 }
 
 void recorder_run(UInt thread, JrFlow *flow)
@@ -235,7 +269,7 @@ void recorder_run(UInt thread, JrFlow *flow)
     recorder.thread = thread;
     recorder.flow = flow;
     recorder.stack = flow->stack;
-    shortcuts_check(flow->stack);
+    check_resumes(flow->stack);
     show_stack();
 }
 
@@ -243,9 +277,9 @@ void recorder_pause(ULong time, JrPause reason, UInt syscall)
 {
     recorder_flush();
     if (is_running)
-        backend->pause(time, reason, syscall);
+        recorder.mode->pause(time, reason, syscall);
     if (is_running && reason != JR_PAUSE_ENDED)
-        lanes_wait(recorder.stack->data, time, reason);
+        stacks_wait(recorder.stack->data, time, reason);
     is_running = False;
 }
 
@@ -258,13 +292,13 @@ static void switched(void *context, JrFlow *flow)
 static void dropping(void *context, JrStack *stack)
 {
     (void)context;
-    Lane *lane = stack->data;
+    StackState *state = stack->data;
     if (recorder.stack == stack)
         recorder.stack = NULL;
-    if (!lane)
+    if (!state)
         return;
-    recorder_event(&(JrFields){JR_RECORD_DROP, 1, {lane->track.id}, {NULL}});
-    lanes_drop(lane);
+    recorder_event(&(JrFields){JR_RECORD_DROP, 1, {state->encoded.id}, {NULL}});
+    stacks_drop(state);
 }
 
 static void renewed(void *context, JrStack *stack)
@@ -280,7 +314,7 @@ static const uint8_t *guest_page(void *context, uint64_t address)
 {
     (void)context;
     uint8_t first;
-    return jr_core_read_guest(&first, address, sizeof first) ? (const uint8_t *)address : NULL;
+    return core_read_guest(&first, address, sizeof first) ? (const uint8_t *)address : NULL;
 }
 
 static uint32_t unknown_frames(void *context)
@@ -301,7 +335,7 @@ void recorder_event(const JrFields *fields)
         return;
     if (fields->kind == JR_RECORD_MARK)
         recorder_flush();
-    backend->event(first_held ? 0 : clock_now(), fields);
+    recorder.mode->event(first_held ? 0 : clock_now(), fields);
 }
 
 void recorder_begin(Bool collecting)
@@ -309,7 +343,7 @@ void recorder_begin(Bool collecting)
     period++;
     first_held = 0;
     is_running = False;
-    lanes_clear_waits();
+    stacks_clear_waits();
     recorder.collecting = collecting;
     show_stack();
 }
@@ -320,8 +354,8 @@ void recorder_collect(Bool on)
         return;
     recorder_flush();
     ULong now = clock_now();
-    lanes_settle(now);
-    backend->event(now, &(JrFields){.kind = on ? JR_RECORD_START : JR_RECORD_STOP});
+    stacks_settle(now);
+    recorder.mode->event(now, &(JrFields){.kind = on ? JR_RECORD_START : JR_RECORD_STOP});
     recorder_begin(on);
 }
 
@@ -331,13 +365,9 @@ Bool recorder_mark(const HChar *text)
     return True;
 }
 
-Bool recorder_is_unfiltered(void)
+void recorder_start(const Mode *mode)
 {
-    return !options.pattern_kinds && !options.min_duration && options.max_depth == JR_DEPTH_MAX;
-}
-
-void recorder_start(void)
-{
+    recorder.mode = mode;
     recorder.shadow = (JrShadow){.allocator = &jr_core_allocator,
                                  .listener = {.entered = recorder_entered,
                                               .leaving = recorder_leaving,
@@ -351,4 +381,6 @@ void recorder_start(void)
                                               .page = guest_page,
                                               .unknown = unknown_frames},
                                  .link_size = ARCH_LINK_SIZE};
+    /* These filters count and time frames at once, so they need each to be a real one. */
+    recorder.shadow.nests_unsure = !options.min_duration && options.max_depth == JR_DEPTH_MAX;
 }

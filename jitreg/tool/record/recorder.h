@@ -7,10 +7,14 @@
 #include "pub_tool_basics.h"
 
 #include "jitreg/stack/shadow.h"
+#include "jitreg/tool/record/mode.h"
 #include "jitreg/trace/encoder.h"
 
-/* The recorder's members of a JrFrame: `shown` is the function that the mode was told of, or 0;
- * `level` is the number of frames up to this one that the filters let through. */
+/* A frame's `resume` is the host address for its return (instrument/shortcuts.h). It is 0 if the
+ * frame never had one, and this if neither it nor any beneath has. */
+enum {
+    RESUME_VOID = 1
+};
 
 typedef struct {
     JrStack *stack; /* of the thread that last ran */
@@ -18,15 +22,13 @@ typedef struct {
     UInt thread;
     ThreadId tid; /* Valgrind's number for it */
     Bool collecting;
+    const Mode *mode;
     JrShadow shadow;
 } Recorder;
 
 extern Recorder recorder;
 
-void recorder_start(void);
-
-/* Whether a mode's quick helpers may be used. */
-Bool recorder_is_unfiltered(void);
+void recorder_start(const Mode *mode);
 
 /* The mode has begun a file, in which nothing is shown yet. */
 void recorder_begin(Bool collecting);
@@ -43,6 +45,12 @@ Bool recorder_mark(const HChar *text);
 
 /* Shows the frames that --min-duration is holding back. */
 void recorder_flush(void);
+
+/* Prints the current stack. `ip` is where its innermost function stands. */
+void recorder_backtrace(const HChar *heading, Addr ip);
+
+/* A translation was discarded, and any frame's `resume` may have lain in it. */
+void recorder_void_resumes(void);
 
 /* The shadow stack's listeners, for those who push and pop plain frames themselves. */
 void recorder_entered(void *context, JrStack *stack, bool is_call);

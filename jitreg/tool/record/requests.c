@@ -12,8 +12,6 @@
 
 #include "jitreg/core/pub_tool_jit.h"
 #include "jitreg/tool/options.h"
-#include "jitreg/tool/record/backtrace.h"
-#include "jitreg/tool/record/mode.h"
 #include "jitreg/tool/record/recorder.h"
 #include "jitreg/tool/record/threads.h"
 #include "jitreg/tool/symbols/functions.h"
@@ -71,7 +69,7 @@ static Bool snapshot(Addr address)
     const HChar *label = VG_(jit_read_string)(address, &cause);
     if (!label && VG_STREQ(cause, "unreadable"))
         return refuse("JITREG_SNAPSHOT", "its text is ", cause);
-    return backend->snapshot(label ? label : "");
+    return recorder.mode->snapshot(label ? label : "");
 }
 
 static void print_monitor_help(void)
@@ -109,12 +107,12 @@ static Bool monitor(ThreadId tid, const HChar *line)
         VG_(gdb_printf)("collection is %s\n", recorder.collecting ? "on" : "off");
     if (command == SNAPSHOT) {
         const HChar *label = VG_(strtok_r)(NULL, "", &rest);
-        Bool taken = backend->snapshot(functions_escape(label ? label : ""));
+        Bool taken = recorder.mode->snapshot(functions_escape(label ? label : ""));
         VG_(gdb_printf)("%s\n", taken ? "snapshot taken" : "no snapshot was taken");
     }
     if (command == BACKTRACE) {
         threads_select(tid);
-        backtrace_print("Backtrace", VG_(get_IP)(tid));
+        recorder_backtrace("Backtrace", VG_(get_IP)(tid));
     }
     VG_(free)(words);
     return command != UNKNOWN;
@@ -131,7 +129,7 @@ static Bool act(ThreadId tid, const UWord *args)
         return mark(args[1]);
     case VG_USERREQ__JITREG_BACKTRACE:
         VG_(jit_poll)();
-        backtrace_print("Backtrace", VG_(get_IP)(tid) - 1);
+        recorder_backtrace("Backtrace", VG_(get_IP)(tid) - 1);
         return True;
     case VG_USERREQ__JITREG_ENTER:
         return options.tracks_calls && enter(tid, args[1]);

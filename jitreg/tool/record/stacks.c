@@ -4,109 +4,111 @@
 
 #include "pub_tool_mallocfree.h"
 
-#include "jitreg/core/glue.h"
-#include "jitreg/tool/record/mode.h"
+#include "jitreg/core/pub_tool_jit.h"
+
+static StackHooks hooks;
 
 static UInt last_id;
 static UInt *free_ids;
 static size_t free_count;
 static size_t free_capacity;
 
-static Lane **waiting;
+static StackState **waiting;
 static size_t waiting_count;
 static size_t waiting_capacity;
 
-void lanes_start(UInt last)
+void stacks_start(UInt last, StackHooks given)
 {
+    hooks = given;
     last_id = last;
 }
 
-UInt lanes_last(void)
+UInt stacks_last(void)
 {
     return last_id;
 }
 
-Lane *lanes_find(JrStack *stack)
+StackState *stacks_state(JrStack *stack)
 {
     if (!stack->data) {
-        Lane *lane = VG_(calloc)("jitreg.lane", 1, sizeof *lane);
-        lane->stack = stack;
-        lane->track.id = free_count ? free_ids[--free_count] : ++last_id;
-        stack->data = lane;
+        StackState *state = VG_(calloc)("jitreg.stack", 1, sizeof *state);
+        state->stack = stack;
+        state->encoded.id = free_count ? free_ids[--free_count] : ++last_id;
+        stack->data = state;
     }
     return stack->data;
 }
 
-static void unlist(Lane *lane)
+static void unlist(StackState *state)
 {
-    if (!lane->waiting)
+    if (!state->waiting)
         return;
-    Lane *moved = waiting[--waiting_count];
-    waiting[lane->waiting - 1] = moved;
-    moved->waiting = lane->waiting;
-    lane->waiting = 0;
+    StackState *moved = waiting[--waiting_count];
+    waiting[state->waiting - 1] = moved;
+    moved->waiting = state->waiting;
+    state->waiting = 0;
 }
 
-void lanes_forget(Lane *lane)
+void stacks_forget(StackState *state)
 {
-    if (lane->period && backend->forget)
-        backend->forget(lane);
-    if (lane->data)
-        VG_(free)(lane->data);
-    unlist(lane);
-    lane->data = NULL;
-    lane->period = lane->track.keyed_until = 0;
+    if (state->period && hooks.forget)
+        hooks.forget(state);
+    if (state->data)
+        VG_(free)(state->data);
+    unlist(state);
+    state->data = NULL;
+    state->period = state->encoded.keyed_until = 0;
 }
 
-void lanes_drop(Lane *lane)
+void stacks_drop(StackState *state)
 {
-    lanes_forget(lane);
+    stacks_forget(state);
     if (JR_RESERVE(&jr_core_allocator, free_ids, free_capacity, free_count + 1))
-        free_ids[free_count++] = lane->track.id;
-    VG_(free)(lane);
+        free_ids[free_count++] = state->encoded.id;
+    VG_(free)(state);
 }
 
-void lanes_wait(Lane *lane, ULong time, JrPause reason)
+void stacks_wait(StackState *state, ULong time, JrPause reason)
 {
-    if (!backend->waited || !jr_grow(&jr_core_allocator, &waiting, &waiting_capacity,
-                                     waiting_count + 1, sizeof(Lane *)))
+    if (!hooks.waited || !jr_grow(&jr_core_allocator, &waiting, &waiting_capacity,
+                                  waiting_count + 1, sizeof(StackState *)))
         return;
-    waiting[waiting_count++] = lane;
-    lane->waiting = waiting_count;
-    lane->since = time;
-    lane->reason = reason;
+    waiting[waiting_count++] = state;
+    state->waiting = waiting_count;
+    state->since = time;
+    state->reason = reason;
 }
 
-static void settle(Lane *lane, ULong time)
+static void settle(StackState *state, ULong time)
 {
-    if (!lane->waiting || time <= lane->since)
+    if (!state->waiting || time <= state->since)
         return;
-    backend->waited(lane, time);
-    lane->since = time;
+    hooks.waited(state, time);
+    state->since = time;
 }
 
-void lanes_wake(Lane *lane, ULong time)
+void stacks_wake(StackState *state, ULong time)
 {
-    settle(lane, time);
-    unlist(lane);
+    settle(state, time);
+    unlist(state);
 }
 
-void lanes_settle(ULong time)
+void stacks_settle(ULong time)
 {
     for (size_t i = 0; i < waiting_count; i++)
         settle(waiting[i], time);
 }
 
-void lanes_clear_waits(void)
+void stacks_clear_waits(void)
 {
     while (waiting_count)
         unlist(waiting[0]);
 }
 
-size_t lanes_list_frames(void *context, const JrTrack *track, uint32_t *listed, uint64_t *depth)
+size_t stacks_list_frames(void *context, const JrTrack *encoded, uint32_t *listed, uint64_t *depth)
 {
     (void)context;
-    const JrStack *stack = ((const Lane *)(const void *)track)->stack;
+    const JrStack *stack = ((const StackState *)(const void *)encoded)->stack;
     size_t count = 0;
     *depth = 0;
     for (const JrFrame *frame = stack->top; frame > stack->frames && frame->level; frame--) {

@@ -8,9 +8,10 @@
 #include "jitreg/stack/shadow.h"
 #include "jitreg/trace/encoder.h"
 
-/* A JrStack's `data`. */
+/* A stack is one machine stack: a thread's own, or a fibre's. Its JrStack holds the frames, and has
+ * this as its `data`. */
 typedef struct {
-    JrTrack track;
+    JrTrack encoded; /* the encoder's part, with the stack's id in the file */
     JrStack *stack;
     UInt period; /* of collection, in which its frames were shown; 0 if none is */
     UInt thread; /* that runs it, or last did */
@@ -18,30 +19,36 @@ typedef struct {
     JrPause reason;
     size_t waiting; /* its place in the list of those that wait, from 1; or 0 */
     void *data;     /* the mode's, from VG_(malloc); NULL when a period first sees it */
-} Lane;
+} StackState;
+
+/* The mode's members of the same names. Either may be NULL. */
+typedef struct {
+    void (*waited)(StackState *state, ULong until);
+    void (*forget)(StackState *state);
+} StackHooks;
 
 /* Numbers up to `last` were used before an exec. */
-void lanes_start(UInt last);
-UInt lanes_last(void);
+void stacks_start(UInt last, StackHooks given);
+UInt stacks_last(void);
 
 /* Makes one if the stack has none. */
-Lane *lanes_find(JrStack *stack);
+StackState *stacks_state(JrStack *stack);
 
-/* Ends all that the mode was told of the lane. */
-void lanes_forget(Lane *lane);
-void lanes_drop(Lane *lane);
+/* Ends all that the mode was told of the stack. */
+void stacks_forget(StackState *state);
+void stacks_drop(StackState *state);
 
-void lanes_wait(Lane *lane, ULong time, JrPause reason);
+void stacks_wait(StackState *state, ULong time, JrPause reason);
 
 /* These tell the mode of the waiting so far. The first ends a wait, and the second lets all go on.
  */
-void lanes_wake(Lane *lane, ULong time);
-void lanes_settle(ULong time);
+void stacks_wake(StackState *state, ULong time);
+void stacks_settle(ULong time);
 
 /* Ends all waits without a word. */
-void lanes_clear_waits(void);
+void stacks_clear_waits(void);
 
-/* The encoder's hook, for tracks that are in lanes. */
-size_t lanes_list_frames(void *context, const JrTrack *track, uint32_t *listed, uint64_t *depth);
+/* The encoder's hook, for the `encoded` of a StackState. */
+size_t stacks_list_frames(void *context, const JrTrack *encoded, uint32_t *listed, uint64_t *depth);
 
 #endif

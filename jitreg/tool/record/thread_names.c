@@ -2,12 +2,12 @@
 /* The names and kernel's ids of threads. */
 #include "jitreg/tool/record/thread_names.h"
 
-#include "pub_core_vki.h"
+#include "pub_tool_vki.h"
 
-#include "pub_core_libcbase.h"
-#include "pub_core_libcproc.h"
+#include "pub_tool_libcbase.h"
+#include "pub_tool_libcproc.h"
 
-#include "jitreg/core/glue.h"
+#include "jitreg/core/pub_tool_jit.h"
 #include "jitreg/tool/output/recording.h"
 #include "jitreg/tool/symbols/functions.h"
 
@@ -33,7 +33,7 @@ void thread_names_start(void)
 
 static void write_name(const ThreadName *known)
 {
-    recording_note(&(JrFields){JR_RECORD_THREAD,
+    recording_fact(&(JrFields){JR_RECORD_THREAD,
                                2,
                                {known->thread, (uint64_t)known->kernel_id},
                                {functions_escape(known->name)}});

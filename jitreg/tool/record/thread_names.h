@@ -8,13 +8,13 @@
 /* Call it before any guest code runs. */
 void thread_names_start(void);
 
-/* Call it on the thread itself. Writes its note if anything has changed. */
+/* Call it on the thread itself. Writes its record if anything has changed. */
 void thread_names_update(UInt thread);
 
 /* In a forked child. */
 void thread_names_clear(void);
 
-/* Writes the notes to a newly opened file. */
+/* Writes the facts to a newly opened file. */
 void thread_names_write_all(void);
 
 #endif

@@ -2,22 +2,20 @@
 /* The guest's threads: when each runs and waits, and what signals do to it. */
 #include "jitreg/tool/record/threads.h"
 
-#include "pub_core_vki.h"
-#include "pub_core_vkiscnums.h"
+#include "pub_tool_vki.h"
+#include "pub_tool_vkiscnums.h"
 
-#include "pub_core_libcassert.h"
-#include "pub_core_libcbase.h"
-#include "pub_core_libcprint.h"
-#include "pub_core_mallocfree.h"
-#include "pub_core_threadstate.h"
+#include "pub_tool_libcassert.h"
+#include "pub_tool_libcbase.h"
+#include "pub_tool_libcprint.h"
+#include "pub_tool_mallocfree.h"
+#include "pub_tool_threadstate.h"
 
-#include "pub_core_signals.h"
 #include "pub_tool_tooliface.h"
 
 #include "jitreg/tool/clock.h"
+#include "jitreg/tool/core_access.h"
 #include "jitreg/tool/options.h"
-#include "jitreg/tool/record/backtrace.h"
-#include "jitreg/tool/record/mode.h"
 #include "jitreg/tool/record/recorder.h"
 #include "jitreg/tool/record/thread_names.h"
 #include "jitreg/tool/symbols/places.h"
@@ -154,8 +152,8 @@ static void on_start_code(ThreadId tid, ULong blocks)
     thread->has_run = True;
     threads_select(tid);
     catch_up(thread, tid);
-    if (backend->poll)
-        backend->poll(False, blocks);
+    if (recorder.mode->poll)
+        recorder.mode->poll(False, blocks);
     clock_release();
 }
 
@@ -163,8 +161,8 @@ static void on_stop_code(ThreadId tid, ULong blocks)
 {
     clock_hold();
     threads[tid].sp = VG_(get_SP)(tid);
-    if (backend->poll)
-        backend->poll(True, blocks);
+    if (recorder.mode->poll)
+        recorder.mode->poll(True, blocks);
 }
 
 static void on_signal(ThreadId tid, Int signal, Bool on_alternate_stack)
@@ -215,18 +213,18 @@ void threads_after_syscall(ThreadId tid, UInt number)
 
 static void note_ending(ThreadId tid)
 {
-    const ThreadState *state = VG_(get_ThreadState)(tid);
-    Int signal = state->exitreason == VgSrc_FatalSig ? state->os_state.fatalsig : 0;
+    Int status = 0;
+    Int signal = core_thread_ending(tid, &status);
     /* The other threads of a dying process are marked as killed. */
     if (ending != JR_END_SIGNAL || (signal && signal != VKI_SIGKILL)) {
         ending = signal ? JR_END_SIGNAL : JR_END_EXIT;
-        ending_detail = signal ? (ULong)signal : (ULong)(state->os_state.exitcode & 0xFF);
+        ending_detail = (ULong)(signal ? signal : status);
     }
     if (signal && signal != VKI_SIGKILL) {
         HChar heading[64];
-        VG_(sprintf)(heading, "Call stack at the fatal %s", VG_(signame)(signal));
+        VG_(sprintf)(heading, "Call stack at the fatal %s", core_signal_name(signal));
         VG_(umsg)("\n");
-        backtrace_print(heading, VG_(get_IP)(tid));
+        recorder_backtrace(heading, VG_(get_IP)(tid));
     }
 }
 
@@ -241,11 +239,11 @@ static void on_thread_exit(ThreadId tid)
         note_ending(tid);
         recorder_pause(clock_now(), JR_PAUSE_ENDED, 0);
         jr_shadow_end(&recorder.shadow, &thread->flow);
-        if (backend->thread_ended)
-            backend->thread_ended(thread->number);
+        if (recorder.mode->thread_ended)
+            recorder.mode->thread_ended(thread->number);
         current = NULL;
         /* All the others may be waiting. */
-        if (options.clock == JR_CLOCK_TIME && VG_(count_living_threads)() > 1)
+        if (options.clock == JR_CLOCK_TIME && core_living_threads() > 1)
             clock_release();
     }
     *thread = (Thread){0};

@@ -2,14 +2,14 @@
 /* From a symbol to a function: its plain name and, if it is static, its file. */
 #include "jitreg/tool/symbols/elf_symbols.h"
 
-#include "pub_core_vki.h"
+#include "pub_tool_vki.h"
 
-#include "pub_core_demangle.h"
-#include "pub_core_libcbase.h"
-#include "pub_core_libcfile.h"
-#include "pub_core_mallocfree.h"
+#include "pub_tool_libcbase.h"
+#include "pub_tool_libcfile.h"
+#include "pub_tool_mallocfree.h"
 
-#include "jitreg/core/symbol_tables.h"
+#include "jitreg/core/pub_tool_jit.h"
+#include "jitreg/tool/core_access.h"
 #include "jitreg/tool/symbols/functions.h"
 
 enum {
@@ -51,16 +51,14 @@ static UInt static_source(const JitStatic *function, UInt *line)
     return file ? file : functions_find_path(function->unit);
 }
 
-JrCodePlace symbols_place(const Object *object, const HChar *name, Addr entry, Addr address)
+JrCodePlace elf_symbols_place(const Object *object, const HChar *name, Addr entry, Addr address)
 {
     HChar *plain = VG_(strdup)("jitreg.symbol", name);
     Bool is_cold = make_plain(plain);
     const JitStatic *local = VG_(jit_static_function)(objects_debug_info(object), entry, plain);
     UInt line = 0;
     UInt file = local ? static_source(local, &line) : 0;
-    const HChar *shown = NULL;
-    VG_(demangle)(True, False, plain, &shown);
-    shown = functions_escape(shown);
+    const HChar *shown = functions_escape(core_demangle(plain));
     UInt function = local ? functions_find_static(shown, object->path, local->address, file, line)
                           : functions_find(shown, object->path, 0, entry);
     VG_(free)(plain);

@@ -7,6 +7,6 @@
 #include "jitreg/tool/symbols/objects.h"
 
 /* The place of `address` in the symbol that starts at `entry`. `name` is as in the file. */
-JrCodePlace symbols_place(const Object *object, const HChar *name, Addr entry, Addr address);
+JrCodePlace elf_symbols_place(const Object *object, const HChar *name, Addr entry, Addr address);
 
 #endif

@@ -11,9 +11,10 @@
 
 #include "jitreg/base/strings.h"
 #include "jitreg/base/text.h"
-#include "jitreg/core/glue.h"
+#include "jitreg/core/pub_tool_jit.h"
 #include "jitreg/tool/options.h"
 #include "jitreg/tool/output/recording.h"
+#include "jitreg/tool/patterns.h"
 
 typedef struct {
     Addr address;
@@ -76,18 +77,18 @@ const HChar *functions_escape(const HChar *text)
 
 static void write_path(UInt id)
 {
-    recording_note(&(JrFields){JR_RECORD_PATH, 1, {id}, {functions_path(id)}});
+    recording_fact(&(JrFields){JR_RECORD_PATH, 1, {id}, {functions_path(id)}});
 }
 
 static void write_function(UInt id)
 {
     const Function *f = &functions[id];
-    recording_note(&(JrFields){JR_RECORD_FUNCTION,
+    recording_fact(&(JrFields){JR_RECORD_FUNCTION,
                                6,
                                {id, f->flags, f->address, f->object, f->file, f->line},
                                {functions_name(id)}});
     if (f->arrival || f->was_provisional)
-        recording_note(&(JrFields){JR_RECORD_ARRIVAL, 2, {id, f->arrival}, {NULL}});
+        recording_fact(&(JrFields){JR_RECORD_ARRIVAL, 2, {id, f->arrival}, {NULL}});
 }
 
 /* A key is a function's id, or a path's with this bit. */

@@ -4,17 +4,17 @@
 
 #include <elf.h>
 
-#include "pub_core_vki.h"
+#include "pub_tool_vki.h"
 
-#include "pub_core_aspacehl.h"
-#include "pub_core_aspacemgr.h"
-#include "pub_core_debuginfo.h"
-#include "pub_core_libcassert.h"
-#include "pub_core_mallocfree.h"
-#include "valgrind.h"
+#include "pub_tool_aspacehl.h"
+#include "pub_tool_aspacemgr.h"
+#include "pub_tool_debuginfo.h"
+#include "pub_tool_libcassert.h"
+#include "pub_tool_mallocfree.h"
 
-#include "jitreg/core/symbol_tables.h"
+#include "jitreg/core/pub_tool_jit.h"
 #include "jitreg/tool/arch.h"
+#include "jitreg/tool/core_access.h"
 #include "jitreg/tool/symbols/functions.h"
 
 /* The version and three encodings with which every linker begins .eh_frame_hdr. */
@@ -47,14 +47,14 @@ static Addr find_header(const NSegment *segment)
 static void read_program_headers(Object *object, Addr at, ULong offset)
 {
     Elf64_Ehdr header;
-    if (!at || !jr_core_read_guest(&header, at, sizeof header) ||
+    if (!at || !core_read_guest(&header, at, sizeof header) ||
         !jr_equal(header.e_ident, ELFMAG, SELFMAG))
         return;
     Addr index = 0;
     Bool has_bias = False;
     for (UInt i = 0; i < header.e_phnum; i++) {
         Elf64_Phdr part;
-        if (!jr_core_read_guest(&part, at + header.e_phoff + i * sizeof part, sizeof part))
+        if (!core_read_guest(&part, at + header.e_phoff + i * sizeof part, sizeof part))
             break;
         if (part.p_type == PT_GNU_EH_FRAME)
             index = part.p_vaddr;
@@ -68,7 +68,7 @@ static void read_program_headers(Object *object, Addr at, ULong offset)
             object->is_elf = True;
     }
     UInt words[3];
-    if (index && jr_core_read_guest(words, object->bias + index, sizeof words) &&
+    if (index && core_read_guest(words, object->bias + index, sizeof words) &&
         words[0] == FRAME_INDEX_FORM) {
         object->frame_index = object->bias + index;
         object->frame_count = words[2];
@@ -117,11 +117,8 @@ Object *objects_find(Addr address)
         object.path = functions_find_path(VG_(DebugInfo_get_filename)(di));
     }
     object.is_elf |= object.text != 0;
-#if __VALGRIND_MINOR__ >= 22
-    /* Valgrind puts off reading a separate debug file, and its symbols, until a line is wanted. */
     if (object.text)
-        VG_(addr_load_di)(object.text);
-#endif
+        core_load_debug_info(object.text);
     Bool reserved = JR_RESERVE(&jr_core_allocator, objects, capacity, count + 1);
     tl_assert(reserved);
     objects[count] = object;
@@ -147,20 +144,17 @@ Bool objects_symbol(const Object *object, Addr address, Extent *extent)
 {
     *extent = (Extent){object->start, object->end, NULL};
     const DebugInfo *di = objects_debug_info(object);
-    for (Int low = 0, high = di ? VG_(DebugInfo_syms_howmany)(di) : 0; low < high;) {
+    for (Int low = 0, high = di ? core_symbol_count(di) : 0; low < high;) {
         Int middle = low + (high - low) / 2;
-        SymAVMAs at;
-        UInt size = 0;
-        const HChar *name = NULL;
-        VG_(DebugInfo_syms_getidx)(di, middle, &at, &size, &name, NULL, NULL, NULL, NULL);
-        if (address < at.main) {
+        CoreSymbol symbol = core_symbol(di, middle);
+        if (address < symbol.start) {
             high = middle;
-            extent->end = VG_MIN(extent->end, at.main);
-        } else if (address - at.main >= size) {
+            extent->end = VG_MIN(extent->end, symbol.start);
+        } else if (address - symbol.start >= symbol.size) {
             low = middle + 1;
-            extent->start = VG_MAX(extent->start, at.main + size);
+            extent->start = VG_MAX(extent->start, symbol.start + symbol.size);
         } else {
-            *extent = (Extent){at.main, at.main + size, name};
+            *extent = (Extent){symbol.start, symbol.start + symbol.size, symbol.name};
             return True;
         }
     }
@@ -174,7 +168,7 @@ static Bool find_described_function(const Object *object, Addr address, Extent *
     Int best[2] = {0, 0};
     for (UInt low = 0, high = object->frame_count; low < high;) {
         UInt middle = low + (high - low) / 2;
-        if (!jr_core_read_guest(entry, index + 12 + middle * sizeof entry, sizeof entry))
+        if (!core_read_guest(entry, index + 12 + middle * sizeof entry, sizeof entry))
             return False;
         if (index + (Addr)entry[0] <= address) {
             jr_copy(best, entry, sizeof best);
@@ -187,7 +181,7 @@ static Bool find_described_function(const Object *object, Addr address, Extent *
     /* After its length and link, a description has the start, relative to itself, and the size. */
     Addr start = index + (Addr)best[0];
     Addr fields = index + (Addr)best[1] + 8;
-    if (!best[1] || !jr_core_read_guest(entry, fields, sizeof entry) ||
+    if (!best[1] || !core_read_guest(entry, fields, sizeof entry) ||
         fields + (Addr)entry[0] != start)
         return False;
     Addr end = start + (UInt)entry[1];
@@ -255,5 +249,5 @@ Bool objects_is_stub(const Object *object, Addr address)
     if (di && address - VG_(DebugInfo_get_plt_avma)(di) < VG_(DebugInfo_get_plt_size)(di))
         return True;
     uint8_t code[ARCH_STUB_SIZE];
-    return jr_core_read_guest(code, address, sizeof code) && arch_is_stub(code);
+    return core_read_guest(code, address, sizeof code) && arch_is_stub(code);
 }

@@ -2,25 +2,26 @@
 /* Which function lies at an address, and keeping that true as code comes and goes. */
 #include "jitreg/tool/symbols/places.h"
 
-#include "pub_core_vki.h"
+#include "pub_tool_vki.h"
 
-#include "pub_core_aspacemgr.h"
-#include "pub_core_libcfile.h"
-#include "pub_core_libcprint.h"
+#include "pub_tool_aspacemgr.h"
+#include "pub_tool_libcfile.h"
+#include "pub_tool_libcprint.h"
 #include "pub_tool_tooliface.h"
 
 #include "jitreg/base/bytes.h"
 #include "jitreg/base/map.h"
-#include "jitreg/core/glue.h"
 #include "jitreg/core/pub_tool_jit.h"
-#include "jitreg/core/symbol_tables.h"
 #include "jitreg/tool/clock.h"
-#include "jitreg/tool/record/recorder.h"
+#include "jitreg/tool/core_access.h"
+#include "jitreg/tool/options.h"
 #include "jitreg/tool/symbols/elf_symbols.h"
 #include "jitreg/tool/symbols/functions.h"
 #include "jitreg/tool/symbols/objects.h"
 
 CachedPlace places_cache[PLACES_CACHE_SIZE];
+
+static void (*report_code)(const JrFields *fields);
 
 /* Behind the cache: places by address, packed. The second holds all that the registry can change.
  */
@@ -44,7 +45,7 @@ static Region yielding_region(RegionKind kind, Object *object, Addr address, Ext
 /* Filters act at once, so they must see a buffer as the one function that it is so far. */
 static bool awaits_finer_name(Addr address)
 {
-    return recorder_is_unfiltered() && VG_(jit_is_in_buffer)(address);
+    return !options.is_filtered && VG_(jit_is_in_buffer)(address);
 }
 
 Region places_region(Addr address)
@@ -103,7 +104,7 @@ static JrCodePlace place_in(const Region *region, Addr address)
     if (region->kind == REGION_UNNAMED && !VG_(am_is_valid_for_client)(address, 1, VKI_PROT_NONE))
         return (JrCodePlace){unmapped_function(address), JR_AT_UNKNOWN, false};
     if (region->kind == REGION_JIT || region->kind == REGION_UNNAMED) {
-        const HChar *file = jr_core_mapped_file(address);
+        const HChar *file = core_mapped_file(address);
         UInt path = functions_find_path(file ? file : "[jit]");
         UInt function = 0;
         if (region->name) {
@@ -118,7 +119,7 @@ static JrCodePlace place_in(const Region *region, Addr address)
     if (region->kind == REGION_STUB || !object)
         return (JrCodePlace){0, JR_AT_ENTRY, false};
     if (region->name)
-        return symbols_place(object, region->name, region->entry, address);
+        return elf_symbols_place(object, region->name, region->entry, address);
     at = region->kind == REGION_OPAQUE ? JR_AT_OPAQUE : at;
     return (JrCodePlace){stripped_function(object, region->entry), at, at == JR_AT_ENTRY};
 }
@@ -193,14 +194,14 @@ static void discard_around(Addr start, Addr end)
         JitSymbol older;
         if (VG_(jit_lookup)(neighbours[i], &older) && older.start < end && older.end > start &&
             (objects_find(start) || !awaits_finer_name(neighbours[i])))
-            jr_core_discard(older.start, older.end);
+            core_discard(older.start, older.end);
     }
     Object *object = objects_find(start);
     Extent symbol;
     if (object && object->assumed_unnamed &&
         (VG_(jit_is_over_elf)() || !objects_symbol(object, start, &symbol))) {
         object->assumed_unnamed = False;
-        jr_core_discard(object->start, object->end);
+        core_discard(object->start, object->end);
     }
 }
 
@@ -218,11 +219,11 @@ static void on_jit_change(const JitChange *change)
         JrCodeChange kind = change->kind == JitAdded   ? JR_CODE_ADDED
                             : change->kind == JitMoved ? JR_CODE_MOVED
                                                        : JR_CODE_RETIRED;
-        recorder_event(&(JrFields){JR_RECORD_CODE,
-                                   4,
-                                   {kind, change->start, change->end - change->start,
-                                    kind == JR_CODE_MOVED ? change->from : 0},
-                                   {change->name}});
+        report_code(&(JrFields){JR_RECORD_CODE,
+                                4,
+                                {kind, change->start, change->end - change->start,
+                                 kind == JR_CODE_MOVED ? change->from : 0},
+                                {change->name}});
         if (kind != JR_CODE_RETIRED)
             discard_around(change->start, change->end);
     }
@@ -230,8 +231,9 @@ static void on_jit_change(const JitChange *change)
         clock_release();
 }
 
-void places_start(void)
+void places_start(void (*report)(const JrFields *fields))
 {
+    report_code = report;
     VG_(jit_keep_symbol_tables)();
     VG_(track_die_mem_munmap)(on_unmapped);
     VG_(track_new_mem_mmap)(on_mapped);

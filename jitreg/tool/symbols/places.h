@@ -6,6 +6,7 @@
 #include "pub_tool_basics.h"
 
 #include "jitreg/stack/shadow.h"
+#include "jitreg/trace/encoder.h"
 
 typedef enum {
     REGION_SYMBOL,
@@ -35,8 +36,9 @@ typedef struct {
 
 extern CachedPlace places_cache[PLACES_CACHE_SIZE];
 
-/* Subscribes to the events that change what lies where. */
-void places_start(void);
+/* Subscribes to the events that change what lies where. `report` gets a JR_RECORD_CODE for each
+ * name that is added, moved or retired. */
+void places_start(void (*report)(const JrFields *fields));
 
 Region places_region(Addr address);
 
