@@ -7,6 +7,7 @@
 #define JITREG_CORE_PUB_TOOL_JIT_H
 
 #include "pub_tool_basics.h"
+#include "pub_tool_debuginfo.h"
 #include "pub_tool_execontext.h"
 
 #include "jitreg/base/alloc.h"
@@ -138,5 +139,33 @@ Bool VG_(jit_same_names)(DiEpoch ep1, DiEpoch ep2, const Addr *ips, UInt n_ips);
 
 /* A hash of the registered name and source position, or 0 where `a` had no name in epoch `ep`. */
 UWord VG_(jit_identity)(DiEpoch ep, Addr a);
+
+/* ---- What Valgrind leaves out when it reads an ELF symbol table: symbols of size 0, and the
+ * translation unit of each static function. Texts last as long as the DebugInfo. ---- */
+
+/* Nothing is kept without this. Call it before any object is read. */
+void VG_(jit_keep_symbol_tables)(void);
+
+/* A symbol of size 0. Assembly has them where the author wrote no .size. */
+typedef struct {
+    Addr address;
+    const HChar *name;
+    Bool is_plain; /* local and untyped, so it may be only the target of a branch */
+    Bool is_function;
+} JitLabel;
+
+/* The object's labels, by address. At one address, the best name comes last. */
+const JitLabel *VG_(jit_labels)(const DebugInfo *di, SizeT *count);
+
+typedef struct {
+    Addr address;
+    SizeT size;
+    const HChar *name;
+    const HChar *unit; /* the source file's name, usually without a directory */
+} JitStatic;
+
+/* The static function called `name` in the same unit as the local symbol at `address`, which is
+ * that function or one of its parts. NULL if there is none. */
+const JitStatic *VG_(jit_static_function)(const DebugInfo *di, Addr address, const HChar *name);
 
 #endif

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* What Valgrind leaves out when it reads an ELF symbol table: symbols of size 0, and the
- * translation unit to which each static function belongs. Texts last as long as the DebugInfo. */
+ * translation unit to which each static function belongs. Tools ask through pub_tool_jit.h. */
 #ifndef JITREG_CORE_SYMBOL_TABLES_H
 #define JITREG_CORE_SYMBOL_TABLES_H
 
@@ -8,32 +8,7 @@
 
 #include "pub_tool_debuginfo.h"
 
-/* ---- For a tool ---- */
-
-/* Nothing is kept without this. Call it before any object is read. */
-void VG_(jit_keep_symbol_tables)(void);
-
-/* A symbol of size 0. Assembly has them where the author wrote no .size. */
-typedef struct {
-    Addr address;
-    const HChar *name;
-    Bool is_plain; /* local and untyped, so it may be only the target of a branch */
-    Bool is_function;
-} JitLabel;
-
-/* The object's labels, by address. At one address, the best name comes last. */
-const JitLabel *VG_(jit_labels)(const DebugInfo *di, SizeT *count);
-
-typedef struct {
-    Addr address;
-    SizeT size;
-    const HChar *name;
-    const HChar *unit; /* the source file's name, usually without a directory */
-} JitStatic;
-
-/* The static function called `name` in the same unit as the local symbol at `address`, which is
- * that function or one of its parts. NULL if there is none. */
-const JitStatic *VG_(jit_static_function)(const DebugInfo *di, Addr address, const HChar *name);
+#include "jitreg/core/pub_tool_jit.h"
 
 /* ---- For readelf.c and debuginfo.c ---- */
 

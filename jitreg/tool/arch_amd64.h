@@ -9,7 +9,7 @@
 #include "pub_tool_machine.h"
 
 #include "jitreg/base/bytes.h"
-#include "jitreg/tool/core_access.h"
+#include "jitreg/core/pub_tool_jit.h"
 
 enum {
     ARCH_IP = offsetof(VexGuestArchState, guest_RIP),
@@ -36,7 +36,7 @@ static inline bool arch_is_stub(const uint8_t *code)
 static inline Addr arch_stub_slot(Addr stub, UWord *instructions)
 {
     uint8_t code[ARCH_STUB_SIZE + 3];
-    if (!core_read_guest(code, stub, sizeof code) || !arch_is_stub(code))
+    if (!VG_(jit_read_guest)(code, stub, sizeof code) || !arch_is_stub(code))
         return 0;
     size_t at = jr_load32(code) == 0xFA1E0FF3 ? 4 : 0;
     *instructions = at ? 2 : 1;
@@ -61,7 +61,7 @@ static inline bool arch_repeats(const uint8_t *code, size_t size)
 static inline Addr arch_handler_return(ThreadId tid)
 {
     Addr address = 0;
-    return core_read_guest(&address, VG_(get_SP)(tid), sizeof address) ? address : 0;
+    return VG_(jit_read_guest)(&address, VG_(get_SP)(tid), sizeof address) ? address : 0;
 }
 
 /* Wraps name_call_known_from and name_call_from, which get their return address as a fifth

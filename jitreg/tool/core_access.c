@@ -20,25 +20,10 @@
 
 #include "pub_core_signals.h"
 
-#include "jitreg/core/glue.h"
+#include "jitreg/core/pub_tool_jit.h"
 
 /* From m_gdbserver/server.h, which clashes with the other headers. */
 Bool remote_connected(void);
-
-Bool core_read_guest(void *to, Addr from, SizeT size)
-{
-    return jr_core_read_guest(to, from, size);
-}
-
-const HChar *core_mapped_file(Addr address)
-{
-    return jr_core_mapped_file(address);
-}
-
-void core_discard(Addr start, Addr end)
-{
-    jr_core_discard(start, end);
-}
 
 void core_discard_all(void)
 {
@@ -49,7 +34,7 @@ Bool core_checks_code(Addr address)
 {
     const NSegment *segment = VG_(am_find_nsegment)(address);
     return VG_(clo_smc_check) == Vg_SmcAll || !segment || segment->kind != SkFileC ||
-           jr_core_is_generated(address);
+           VG_(jit_is_generated)(address);
 }
 
 Bool core_has_debugger(void)
@@ -114,7 +99,7 @@ Bool core_is_sure_to_follow_exec(UInt number, const UWord *args)
     if (!VG_(clo_trace_children_skip) &&!VG_(clo_trace_children_skip_by_arg))
         return VG_(clo_trace_children);
     UWord first = 0;
-    return number == __NR_execve && core_read_guest(&first, args[1], sizeof first) &&
+    return number == __NR_execve && VG_(jit_read_guest)(&first, args[1], sizeof first) &&
            VG_(should_we_trace_this_child)((const HChar *)args[0],
                                            first ? (const HChar **)args[1] : NULL);
 }

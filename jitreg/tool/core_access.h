@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* All that the tool needs of Valgrind's core beyond the pub_tool_*.h headers. No other module may
- * include one of the core's own, so a change in those touches only this one. */
+/* All that the tool needs of Valgrind's core beyond the pub_tool_*.h headers, pub_tool_jit.h among
+ * them. No other module may include one of the core's own, so a change in those touches only this
+ * one. */
 #ifndef JITREG_TOOL_CORE_ACCESS_H
 #define JITREG_TOOL_CORE_ACCESS_H
 
@@ -8,20 +9,9 @@
 
 #include "pub_tool_debuginfo.h"
 
-#include "jitreg/core/symbol_tables.h"
-
-/* ---- The guest's memory ---- */
-
-/* False if any of the guest's `size` bytes at `from` cannot be read. */
-Bool core_read_guest(void *to, Addr from, SizeT size);
-
-/* The name of the file that is mapped there, or NULL. */
-const HChar *core_mapped_file(Addr address);
-
 /* ---- Translations ---- */
 
-/* Call these only where translations may be discarded. The first is cheap if there are none. */
-void core_discard(Addr start, Addr end);
+/* Not while one runs. */
 void core_discard_all(void);
 
 /* Whether Valgrind would notice a change to this code without being told of it. */

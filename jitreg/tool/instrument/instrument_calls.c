@@ -3,7 +3,6 @@
 #include "jitreg/tool/instrument/instrument_block.h"
 
 #include "jitreg/core/pub_tool_jit.h"
-#include "jitreg/tool/core_access.h"
 #include "jitreg/tool/instrument/shortcuts.h"
 
 static void add_exit(Block *block, IRExpr *guard, IRJumpKind kind, Addr target)
@@ -42,7 +41,7 @@ static Bool call_through_stub(Block *block, const Helpers *helpers, Addr stub)
     UWord stub_count = 0;
     Addr slot = arch_stub_slot(stub, &stub_count);
     Addr target = 0;
-    if (!slot || !core_read_guest(&target, slot, sizeof target))
+    if (!slot || !VG_(jit_read_guest)(&target, slot, sizeof target))
         return False;
     if (places_region(target).kind == REGION_STUB) {
         /* Lazy binding is still to come. Translate again after it. */

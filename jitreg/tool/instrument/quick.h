@@ -39,14 +39,6 @@ INLINE bool tell_exit(JrFrame *frame, Moment moment)
     return exit_quickly(frame, moment.clock);
 }
 
-INLINE JrFrame *push(JrStack *stack, Addr sp, Addr return_address, UWord function, Addr resume)
-{
-    JrFrame *frame =
-        jr_stack_push_plain(stack, sp + ARCH_LINK_SIZE, return_address, (uint32_t)function, resume);
-    frame_set_level(frame, function != 0);
-    return frame;
-}
-
 INLINE void quick_call(JrClock clock, Addr sp, Addr return_address, UWord function, UWord count,
                        Addr resume)
 {
@@ -54,14 +46,13 @@ INLINE void quick_call(JrClock clock, Addr sp, Addr return_address, UWord functi
     if (clock == JR_CLOCK_INSTR)
         trace_clock.instructions += count;
     if (LIKELY(jr_stack_call_is_plain(stack, sp))) {
+        const PlainCall call = {stack, sp + ARCH_LINK_SIZE, return_address, resume};
         if (UNLIKELY(!recorder.collecting || !function)) {
-            push(stack, sp, return_address, function, resume)->shown = 0;
+            frame_push(&call, function);
             return;
         }
-        if (LIKELY(frame_open(stack->top + 1, function, (Moment){.clock = clock}, true))) {
-            push(stack, sp, return_address, function, resume);
+        if (LIKELY(frame_open(stack->top + 1, function, (Moment){.clock = clock}, true, &call)))
             return;
-        }
     }
     helper_call_known(sp, return_address, function, 0);
 }
@@ -130,9 +121,9 @@ INLINE void quick_jump(JrClock clock, Addr sp, Addr target)
     Moment moment = {.clock = clock};
     if (!LIKELY(jr_stack_jump_is_tail_call(stack, sp + ARCH_LINK_SIZE, target, place) &&
                 top->shown != place.function &&
-                (top->shown
-                     ? frame_jump(top, place.function, moment)
-                     : !recorder.collecting || frame_open(top, place.function, moment, true)))) {
+                (top->shown ? frame_jump(top, place.function, moment)
+                            : !recorder.collecting ||
+                                  frame_open(top, place.function, moment, true, NULL)))) {
         helper_jump(sp, target);
         return;
     }

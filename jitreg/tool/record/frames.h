@@ -37,12 +37,34 @@ INLINE bool frame_is_visible(const JrFrame *frame)
     return frame->level > frame[-1].level;
 }
 
+/* A call that does no more than push a frame. */
+typedef struct {
+    JrStack *stack;
+    Addr base;
+    Addr return_address;
+    Addr resume;
+} PlainCall;
+
+/* Pushes a frame that no filter applies to, and that is not shown. */
+INLINE JrFrame *frame_push(const PlainCall *call, UWord function)
+{
+    JrFrame *frame = jr_stack_push_plain(call->stack, call->base, call->return_address,
+                                         (uint32_t)function, call->resume);
+    frame_set_level(frame, function != 0);
+    frame->shown = 0;
+    return frame;
+}
+
 /* The rest give false, and change nothing, if the mode could not be told. */
 
-INLINE bool frame_open(JrFrame *frame, UWord function, Moment moment, bool is_call)
+/* `call` is NULL, or is what pushes the frame once the mode has been told. */
+INLINE bool frame_open(JrFrame *frame, UWord function, Moment moment, bool is_call,
+                       const PlainCall *call)
 {
     if (UNLIKELY(!tell_enter(frame, function, moment, is_call)))
         return false;
+    if (call)
+        frame = frame_push(call, function);
     frame->shown = (uint32_t)function;
     return true;
 }

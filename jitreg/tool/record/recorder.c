@@ -4,7 +4,6 @@
 
 #include "jitreg/core/pub_tool_jit.h"
 #include "jitreg/tool/clock.h"
-#include "jitreg/tool/core_access.h"
 #include "jitreg/tool/options.h"
 #include "jitreg/tool/patterns.h"
 #include "jitreg/tool/record/backtrace.h"
@@ -77,7 +76,7 @@ static void show(JrFrame *frame, ULong time, Bool is_call)
     if (frame->marks & CONTINUES)
         recorder.mode->event(time, &(JrFields){.kind = JR_RECORD_CONTINUE});
     frame->marks &= ~CONTINUES;
-    frame_open(frame, function, (Moment){time}, is_call);
+    frame_open(frame, function, (Moment){time}, is_call, NULL);
 }
 
 void recorder_flush(void)
@@ -314,7 +313,7 @@ static const uint8_t *guest_page(void *context, uint64_t address)
 {
     (void)context;
     uint8_t first;
-    return core_read_guest(&first, address, sizeof first) ? (const uint8_t *)address : NULL;
+    return VG_(jit_read_guest)(&first, address, sizeof first) ? (const uint8_t *)address : NULL;
 }
 
 static uint32_t unknown_frames(void *context)

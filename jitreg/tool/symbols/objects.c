@@ -47,14 +47,14 @@ static Addr find_header(const NSegment *segment)
 static void read_program_headers(Object *object, Addr at, ULong offset)
 {
     Elf64_Ehdr header;
-    if (!at || !core_read_guest(&header, at, sizeof header) ||
+    if (!at || !VG_(jit_read_guest)(&header, at, sizeof header) ||
         !jr_equal(header.e_ident, ELFMAG, SELFMAG))
         return;
     Addr index = 0;
     Bool has_bias = False;
     for (UInt i = 0; i < header.e_phnum; i++) {
         Elf64_Phdr part;
-        if (!core_read_guest(&part, at + header.e_phoff + i * sizeof part, sizeof part))
+        if (!VG_(jit_read_guest)(&part, at + header.e_phoff + i * sizeof part, sizeof part))
             break;
         if (part.p_type == PT_GNU_EH_FRAME)
             index = part.p_vaddr;
@@ -68,7 +68,7 @@ static void read_program_headers(Object *object, Addr at, ULong offset)
             object->is_elf = True;
     }
     UInt words[3];
-    if (index && core_read_guest(words, object->bias + index, sizeof words) &&
+    if (index && VG_(jit_read_guest)(words, object->bias + index, sizeof words) &&
         words[0] == FRAME_INDEX_FORM) {
         object->frame_index = object->bias + index;
         object->frame_count = words[2];
@@ -168,7 +168,7 @@ static Bool find_described_function(const Object *object, Addr address, Extent *
     Int best[2] = {0, 0};
     for (UInt low = 0, high = object->frame_count; low < high;) {
         UInt middle = low + (high - low) / 2;
-        if (!core_read_guest(entry, index + 12 + middle * sizeof entry, sizeof entry))
+        if (!VG_(jit_read_guest)(entry, index + 12 + middle * sizeof entry, sizeof entry))
             return False;
         if (index + (Addr)entry[0] <= address) {
             jr_copy(best, entry, sizeof best);
@@ -181,7 +181,7 @@ static Bool find_described_function(const Object *object, Addr address, Extent *
     /* After its length and link, a description has the start, relative to itself, and the size. */
     Addr start = index + (Addr)best[0];
     Addr fields = index + (Addr)best[1] + 8;
-    if (!best[1] || !core_read_guest(entry, fields, sizeof entry) ||
+    if (!best[1] || !VG_(jit_read_guest)(entry, fields, sizeof entry) ||
         fields + (Addr)entry[0] != start)
         return False;
     Addr end = start + (UInt)entry[1];
@@ -249,5 +249,5 @@ Bool objects_is_stub(const Object *object, Addr address)
     if (di && address - VG_(DebugInfo_get_plt_avma)(di) < VG_(DebugInfo_get_plt_size)(di))
         return True;
     uint8_t code[ARCH_STUB_SIZE];
-    return core_read_guest(code, address, sizeof code) && arch_is_stub(code);
+    return VG_(jit_read_guest)(code, address, sizeof code) && arch_is_stub(code);
 }

@@ -13,7 +13,6 @@
 #include "jitreg/base/map.h"
 #include "jitreg/core/pub_tool_jit.h"
 #include "jitreg/tool/clock.h"
-#include "jitreg/tool/core_access.h"
 #include "jitreg/tool/options.h"
 #include "jitreg/tool/symbols/elf_symbols.h"
 #include "jitreg/tool/symbols/functions.h"
@@ -104,7 +103,7 @@ static JrCodePlace place_in(const Region *region, Addr address)
     if (region->kind == REGION_UNNAMED && !VG_(am_is_valid_for_client)(address, 1, VKI_PROT_NONE))
         return (JrCodePlace){unmapped_function(address), JR_AT_UNKNOWN, false};
     if (region->kind == REGION_JIT || region->kind == REGION_UNNAMED) {
-        const HChar *file = core_mapped_file(address);
+        const HChar *file = VG_(jit_mapped_file)(address);
         UInt path = functions_find_path(file ? file : "[jit]");
         UInt function = 0;
         if (region->name) {
@@ -194,14 +193,14 @@ static void discard_around(Addr start, Addr end)
         JitSymbol older;
         if (VG_(jit_lookup)(neighbours[i], &older) && older.start < end && older.end > start &&
             (objects_find(start) || !awaits_finer_name(neighbours[i])))
-            core_discard(older.start, older.end);
+            VG_(jit_discard)(older.start, older.end);
     }
     Object *object = objects_find(start);
     Extent symbol;
     if (object && object->assumed_unnamed &&
         (VG_(jit_is_over_elf)() || !objects_symbol(object, start, &symbol))) {
         object->assumed_unnamed = False;
-        core_discard(object->start, object->end);
+        VG_(jit_discard)(object->start, object->end);
     }
 }
 
