@@ -7,3 +7,7 @@ libcore_warnings_a_CPPFLAGS = $(valgrind_cppflags)
 libcore_warnings_a_CFLAGS = $(valgrind_cflags)
 
 include jitreg/core/sources.am
+include jitreg/core/adapters/sources.am
+include jitreg/core/channels/sources.am
+include jitreg/core/unwind/sources.am
+include jitreg/core/channels/tables/sources.am

@@ -6,24 +6,38 @@
 #include "pub_core_libcprint.h"
 #include "pub_core_options.h"
 
-#include "jitreg/core/adapters/changes.h"
-#include "jitreg/core/channels/files.h"
-#include "jitreg/core/channels/gdb.h"
 #include "jitreg/core/channels/requests.h"
-#include "jitreg/core/channels/tables/dump_tables.h"
-#include "jitreg/core/channels/tables/frame_hooks.h"
-#include "jitreg/core/channels/tables/gdb_tables.h"
-#include "jitreg/core/channels/tables/table_requests.h"
 #include "jitreg/core/host/care.h"
 #include "jitreg/core/host/needs.h"
 #include "jitreg/core/names/channel.h"
 #include "jitreg/core/names/closing.h"
-#include "jitreg/core/names/epochs.h"
 #include "jitreg/core/names/late_frames.h"
 #include "jitreg/core/names/lookup.h"
 #include "jitreg/core/names/unnamed.h"
+
+/* Each patch that brings a part defines its macro here, so Valgrind builds after any of them. */
+#include "pub_core_jit_parts.h"
+
+#ifdef JIT_WITH_EPOCHS
+#include "jitreg/core/names/epochs.h"
+#endif
+#ifdef JIT_WITH_CHANNELS
+#include "jitreg/core/channels/files.h"
+#include "jitreg/core/channels/gdb.h"
+#endif
+#ifdef JIT_WITH_UNWINDING
+#include "jitreg/core/channels/tables/dump_tables.h"
+#include "jitreg/core/channels/tables/frame_hooks.h"
+#include "jitreg/core/channels/tables/gdb_tables.h"
+#include "jitreg/core/channels/tables/table_requests.h"
 #include "jitreg/core/unwind/code_tables.h"
+#endif
+#ifdef JIT_WITH_CALLS
 #include "jitreg/core/unwind/tracked.h"
+#endif
+#ifdef JIT_WITH_TRACER
+#include "jitreg/core/adapters/changes.h"
+#endif
 
 /* ---- Wiring ---- */
 
@@ -37,19 +51,29 @@ static void start_wire(void)
     is_wired = true;
 
     jr_channels_add(&jr_requests_channel);
+#ifdef JIT_WITH_CHANNELS
     jr_channels_add(&jr_perf_map_channel);
     jr_channels_add(&jr_jitdump_channel);
     jr_channels_add(&jr_gdb_channel);
+#endif
 
+#ifdef JIT_WITH_EPOCHS
     jr_epochs_start();
-    jr_code_tables_start();
+#endif
+#ifdef JIT_WITH_CALLS
     jr_tracked_start();
+#endif
+#ifdef JIT_WITH_UNWINDING
+    jr_code_tables_start();
     jr_table_requests_start();
     jr_dump_tables_start();
     jr_gdb_tables_start();
     jr_frame_hooks_start();
+#endif
     jr_unnamed_start();
+#ifdef JIT_WITH_TRACER
     jr_changes_start();
+#endif
 }
 
 void VG_(jit_start)(void)
@@ -67,20 +91,26 @@ void VG_(jit_finish)(void)
 
 /* ---- Options ---- */
 
+#ifdef JIT_WITH_CARE
 static void option_set_jit(Bool yes)
 {
     jr_care_leave_out(JR_CARE_ALL);
     if (yes)
         VG_(jit_default_to_careful)();
+#ifdef JIT_WITH_CALLS
     VG_(jit_tracks_calls) = yes && !jr_tool_needs().has_shadow_stack;
+#endif
 }
+#endif
 
+#ifdef JIT_WITH_CALLS
 static void option_set_unwind(const HChar *arg, const HChar *value)
 {
     VG_(jit_tracks_calls) = VG_STREQ(value, "calls");
     if (!VG_(jit_tracks_calls) &&!VG_STREQ(value, "info"))
         VG_(fmsg_bad_option)(arg, "Expected info or calls.\n");
 }
+#endif
 
 static bool option_is(const HChar *arg, const HChar *prefix)
 {
@@ -117,14 +147,18 @@ Bool VG_(jit_process_option)(const HChar *arg)
     start_wire();
     if (VG_STR_CLO(arg, "--jit-sources", value))
         option_set_sources(arg, value);
-    else if (VG_STR_CLO(arg, "--jit-unwind", value))
-        option_set_unwind(arg, value);
     else if (VG_BOOL_CLO(arg, "--jit-over-elf", yes))
         jr_lookup_prefer_to_elf(yes);
+#ifdef JIT_WITH_CALLS
+    else if (VG_STR_CLO(arg, "--jit-unwind", value))
+        option_set_unwind(arg, value);
     else if (VG_BOOL_CLO(arg, "--jit-private-stacks", yes))
         VG_(jit_has_private_stacks) = yes;
+#endif
+#ifdef JIT_WITH_CARE
     else if (VG_BOOL_CLO(arg, "--jit", yes))
         option_set_jit(yes);
+#endif
     else
         return jr_channels_option(arg);
     return True;
@@ -134,16 +168,23 @@ void VG_(jit_print_usage)(void)
 {
     static const HChar before_channels[] =
         "  user options for programs that generate code:\n"
+#ifdef JIT_WITH_CARE
         "    --jit=no|yes              do all that JIT runtimes need to run correctly;\n"
         "                              later options override it [no]\n"
+#endif
         "    --jit-sources=all|none|LIST  where names for generated code come from: a list\n"
         "                              from %s [all]\n"
+#ifdef JIT_WITH_CALLS
         "    --jit-unwind=info|calls   calls also tracks calls, to unwind through code\n"
-        "                              that has no unwind data; part of --jit=yes [info]\n";
+        "                              that has no unwind data; part of --jit=yes [info]\n"
+#endif
+        "";
     static const HChar after_channels[] =
         "    --jit-over-elf=no|yes     prefer such names to ELF symbols [no]\n"
+#ifdef JIT_WITH_CALLS
         "    --jit-private-stacks=no|yes  stacks that generated code switches to are\n"
         "                              ordinary memory, as Erlang's are [no]\n"
+#endif
         "\n";
     start_wire();
     VG_(printf)(before_channels, jr_channels_names());
