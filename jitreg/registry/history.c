@@ -74,7 +74,7 @@ void jr_history_close(JrHistory *history, uint64_t start, uint64_t end, JitEntry
     }
 }
 
-void jr_history_note_gone(JrHistory *history, uint64_t start, uint64_t end)
+void jr_history_mark_gone(JrHistory *history, uint64_t start, uint64_t end)
 {
     const JrAllocator *allocator = history->pool->allocator;
     JrTable *gone = &history->gone;

@@ -2,7 +2,7 @@
 /* What the addresses in captured stacks were called before their code was replaced.
  *
  * Time is counted in the host's epochs. Capturing a stack opens a watch on each of its addresses.
- * When an address changes its name, its watch closes: it notes the old entry, the stacks that hold
+ * When an address changes its name, its watch closes: it keeps the old entry, the stacks that hold
  * the address are frozen in the current epoch, and that epoch ends. Addresses in no stack cost
  * nothing, and a change costs only as much as the watches it closes.
  *
@@ -25,9 +25,9 @@ typedef struct {
 typedef struct JrWatcher JrWatcher;
 
 typedef struct {
-    const char *object; /* the host's note of the file mapped there; may be NULL */
+    const char *object; /* the file mapped there, as the host says; may be NULL */
     JrWatcher *watchers;
-    bool was_anonymous_code; /* another note of the host's */
+    bool was_anonymous_code; /* likewise from the host */
     bool closed;
     bool named_after;      /* `entry` came after the code was gone */
     const JitEntry *entry; /* once closed: what named the address, or NULL */
@@ -43,7 +43,7 @@ typedef struct {
     JrTable gone; /* by address: the watches that the last unmapping of code there closed */
 } JrHistory;
 
-/* Notes that `stack`, which may be NULL if it needs no freezing, holds `address` in this epoch.
+/* Learns that `stack`, which may be NULL if it needs no freezing, holds `address` in this epoch.
  * NULL when memory runs out. */
 JrWatch *jr_history_watch(JrHistory *history, uint64_t address, void *stack);
 
@@ -52,7 +52,7 @@ void jr_history_close(JrHistory *history, uint64_t start, uint64_t end, JitEntry
 
 /* The code in [start, end) is about to be unmapped. Its open watches take the place of those of
  * earlier code there, as the ones that jr_history_name_gone reaches. */
-void jr_history_note_gone(JrHistory *history, uint64_t start, uint64_t end);
+void jr_history_mark_gone(JrHistory *history, uint64_t start, uint64_t end);
 
 /* Names the code that was last unmapped in the entry's range, where that had no name of its own.
  * Of several such names the last wins, as it would have if they had come in time. */

@@ -56,7 +56,7 @@ const HChar *jr_core_mapped_file(Addr a)
     return segment ? VG_(am_get_filename)(segment) : NULL;
 }
 
-void jr_core_note_gone(Addr start, Addr end)
+void jr_core_mark_gone(Addr start, Addr end)
 {
     if (!mappings_gone)
         mappings_gone = VG_(newRangeMap)(VG_(malloc), "jitreg.unmapped", VG_(free), 0);

@@ -22,6 +22,6 @@ void jr_core_note_mapping(Addr start, SizeT size, bool shared);
 /* Whether code was unmapped at `a`, as told by the second function, and nothing usable is there
  * now. A name for `a` can then only be for that code. Mono flushes its map in that order. */
 bool jr_core_is_gone(Addr a);
-void jr_core_note_gone(Addr start, Addr end);
+void jr_core_mark_gone(Addr start, Addr end);
 
 #endif

@@ -147,8 +147,8 @@ static void names_lose_code(Addr start, Addr end)
     names_going_end = end;
     VG_(jit_poll)();
     names_going_end = 0;
-    jr_history_note_gone(&jr_names_registry()->history, start, end);
-    jr_core_note_gone(start, end);
+    jr_history_mark_gone(&jr_names_registry()->history, start, end);
+    jr_core_mark_gone(start, end);
     jr_events_tell((JrEvent){JR_EVENT_CODE_GONE, .start = start, .end = end});
 }
 

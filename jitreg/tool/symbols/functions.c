@@ -327,7 +327,7 @@ void functions_forget_unnamed(Addr start, Addr end)
     }
 }
 
-void functions_note_gone(Addr start, Addr end)
+void functions_mark_gone(Addr start, Addr end)
 {
     for (Unnamed *node; (node = next_unnamed(&start, end));) {
         if (node->is_gone)

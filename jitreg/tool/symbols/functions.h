@@ -49,7 +49,7 @@ void functions_forget_unnamed(Addr start, Addr end);
 
 /* The range's code is unmapped. Its provisional ids take the place of those of earlier code there,
  * as the ones that a name for code that is gone reaches. */
-void functions_note_gone(Addr start, Addr end);
+void functions_mark_gone(Addr start, Addr end);
 void functions_name_late(Addr start, Addr end, const HChar *name, Bool is_gone);
 
 const HChar *functions_name(UInt function);

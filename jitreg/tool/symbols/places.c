@@ -211,7 +211,7 @@ static void on_jit_change(const JitChange *change)
     if (change->kind == JitAdded && change->late)
         functions_name_late(change->start, change->end, change->name, change->is_gone);
     else if (change->kind == JitUnmapped)
-        functions_note_gone(change->start, change->end);
+        functions_mark_gone(change->start, change->end);
     else if (!change->late)
         functions_forget_unnamed(change->start, change->end);
     if (change->kind != JitUnmapped) {
