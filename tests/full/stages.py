@@ -4,8 +4,8 @@
 A stage is a function that gives a Counter of the tests passed, failed and skipped.
 """
 
+import os
 import sys
-import time
 import traceback
 from collections import Counter
 from functools import partial
@@ -36,13 +36,14 @@ STAGES = {
 
 def run_stage(name):
     print(f"== {name}", flush=True)
-    start = time.monotonic()
+    start = os.times()
     try:
         counts = STAGES[name]()
     except Exception:  # the later stages are still worth their time
         traceback.print_exc()
         counts = Counter(failed=1)
-    return counts, f"{name}: {summary(counts)} in {time.monotonic() - start:.0f} s"
+    *processor, wall = (after - before for before, after in zip(start, os.times()))
+    return counts, f"{name}: {summary(counts)} in {wall:.0f} s, {sum(processor):.0f} s of CPU"
 
 
 def main(names):

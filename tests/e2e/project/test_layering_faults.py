@@ -80,8 +80,8 @@ def test_a_patch_that_includes_a_source():
 
 
 def test_a_crowded_folder():
-    assert faults_with({f"tests/e2e/test_{n}.py": "" for n in range(35)}) == {
-        "crowded_folders": ["tests/e2e holds 35 files"]}
+    assert faults_with({f"tests/e2e/test_{n}.py": "" for n in range(41)}) == {
+        "crowded_folders": ["tests/e2e holds 41 files"]}
 
 
 def test_a_source_that_was_not_compiled():
