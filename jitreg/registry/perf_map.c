@@ -70,6 +70,8 @@ static void perf_parse_line(JrPerfMap *map, const JrSymbolSink *sink, const char
 {
     PerfLine line = {text, text + (size < JR_PERF_MAP_LINE_MAX ? size : JR_PERF_MAP_LINE_MAX)};
     map->lines++;
+    if (!sink)
+        return;
     /* On any line, since maps get joined with cat. */
     perf_accept(&line, "\xEF\xBB\xBF", 3);
     perf_skip_blanks(&line);

@@ -19,6 +19,7 @@ typedef struct {
     char line[JR_PERF_MAP_LINE_MAX];
 } JrPerfMap;
 
+/* With a NULL sink it only keeps its place, which is much quicker. */
 void jr_perf_map_feed(JrPerfMap *map, const JrSymbolSink *sink, const void *bytes, size_t size);
 
 /* No more will come: takes a last line that has no newline. */

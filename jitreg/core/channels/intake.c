@@ -163,7 +163,7 @@ void jr_intake_feed(JrStream *stream, const void *bytes, SizeT size)
     if (stream->format == JR_FILE_JITDUMP)
         jr_jitdump_feed(&stream->dump, &sink, bytes, size);
     else
-        jr_perf_map_feed(&stream->map, &sink, bytes, size);
+        jr_perf_map_feed(&stream->map, intake_is_idle(stream) ? NULL : &sink, bytes, size);
 }
 
 /* Whether an unfinished line or record may be another process's, which is still to finish it. */

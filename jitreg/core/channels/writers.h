@@ -5,6 +5,8 @@
  * or split each other's records, and a file that another user owns cannot be trusted. The names are
  * then parsed from the written bytes themselves, apart for each opening.
  *
+ * So every write is also copied, and scanned for where its lines or records begin.
+ *
  * Any descriptor may be passed, and one of another file costs a lookup in a hash table. Bytes that
  * cannot be read are skipped. All of these may discard translations. */
 #ifndef JITREG_CORE_CHANNELS_WRITERS_H

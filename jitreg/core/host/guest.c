@@ -11,6 +11,7 @@
 #include "pub_core_scheduler.h"
 #include "pub_tool_signals.h"
 
+#include "jitreg/base/bytes.h"
 #include "jitreg/base/text.h"
 #include "jitreg/core/pub_tool_jit.h"
 
@@ -48,11 +49,18 @@ static SizeT guest_copy(HChar *to, Addr from, SizeT size, bool is_text)
     copied = 0;
     previous = VG_(set_fault_catcher)(guest_catch_fault);
     if (VG_MINIMAL_SETJMP(guest_fault_exit) == 0) {
-        for (SizeT i = 0; i < size; i++) {
+        for (SizeT i = 0; i < size; i = copied) {
             Addr at = from + i;
             if ((i == 0 || VG_IS_PAGE_ALIGNED(at)) &&
                 !VG_(am_is_valid_for_client)(at, 1, VKI_PROT_READ))
                 break;
+            /* An aligned word lies within one page. */
+            if (!is_text && at % sizeof(UWord) == 0 && size - i >= sizeof(UWord)) {
+                UWord word = *(const volatile UWord *)at;
+                jr_copy(to + i, &word, sizeof word);
+                copied = i + sizeof word;
+                continue;
+            }
             to[i] = *(const volatile HChar *)at;
             copied = i + 1;
             if (is_text && !to[i])

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Reading the guest's memory through pointers that may be wrong in any way. Nothing here faults.
  *
- * A read goes byte by byte, and searches the address space once for each page. */
+ * A read goes word by word, and searches the address space once for each page. */
 #ifndef JITREG_CORE_HOST_GUEST_H
 #define JITREG_CORE_HOST_GUEST_H
 
