@@ -85,7 +85,9 @@ void VG_(jit_start)(void)
 void VG_(jit_finish)(void)
 {
     jr_channels_finish();
+#ifdef JIT_WITH_CHANNELS
     jr_late_frames_print();
+#endif
     jr_closing_print();
 }
 

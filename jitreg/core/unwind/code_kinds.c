@@ -7,6 +7,7 @@
 #include "pub_core_aspacemgr.h"
 #include "pub_core_clreq.h"
 #include "pub_core_debuginfo.h"
+#include "pub_core_libcassert.h"
 #include "pub_core_libcbase.h"
 #include "pub_core_redir.h"
 #include "pub_core_trampoline.h"
