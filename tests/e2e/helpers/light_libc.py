@@ -1,8 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """A copy of the C library for which Valgrind finds the symbols, but none of the DWARF.
 
-Reading that DWARF is about two fifths of a short run. Valgrind finds it by the build id, so the copy has
-another id, and a link to a debug file that holds only the symbols.
+Reading that DWARF is about two fifths of a short run. Valgrind finds it by the build id, so the
+copy has another id, and a link to a debug file that holds only the symbols.
 """
 
 import os
