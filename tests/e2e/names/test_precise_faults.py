@@ -5,7 +5,7 @@ import difflib
 import os
 
 import pytest
-from harness import MACHINE, guest, run, valgrind
+from harness import EMULATED, MACHINE, guest, run, valgrind
 from runtimes import prepare
 from tracing import amd64_only
 
@@ -17,20 +17,25 @@ def random_programs():
     return guest("faults/main.c", f"faults/{MACHINE}.c", "-O1")
 
 
+def natively(*arguments):
+    return run(random_programs(), *arguments, env={"FAULTS_QEMU": "alone" * EMULATED})
+
+
 def under(tool, *command):
-    return valgrind("--jit=yes", "--log-file=log", *command, tool=tool, timeout=120 + SEEDS / 10)
+    return valgrind("--jit=yes", "--log-file=log", *command, tool=tool, timeout=120 + SEEDS / 10,
+                    env={"FAULTS_QEMU": "valgrind" * EMULATED})
 
 
 def first_difference(tool, seed):
     native, ours = (result.stdout.splitlines() for result in (
-        run(random_programs(), seed, 1, "verbose"), under(tool, random_programs(), seed, 1, "v")))
+        natively(seed, 1, "v"), under(tool, random_programs(), seed, 1, "v")))
     lines = list(difflib.unified_diff(native, ours, "native", tool, lineterm=""))
     return "\n".join([f"seed {seed}, whose code is {native[0]}", *lines[:20]])
 
 
 @pytest.mark.parametrize("tool", TOOLS)
 def test_random_programs(tool):
-    native = run(random_programs(), 0, SEEDS).stdout.splitlines()
+    native = natively(0, SEEDS).stdout.splitlines()
     assert len(native) == SEEDS and sum(int(line.split()[1]) for line in native) > SEEDS
     ours = under(tool, random_programs(), 0, SEEDS).stdout.splitlines()
     wrong = [line.split()[0] for line, other in zip(native, ours) if line != other]

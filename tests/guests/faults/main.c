@@ -20,6 +20,10 @@ static uint64_t random_state, digest;
 static unsigned signals;
 static bool verbose, mended[PAGES];
 
+/* Unlike Linux on arm64, qemu misses a write through a second mapping, and has a code of its own
+ * for an undefined instruction. FAULTS_QEMU says whether it runs us "alone" or with "valgrind". */
+static const char *qemu = "";
+
 uint64_t random_word(void)
 {
     uint64_t z = random_state += 0x9e3779b97f4a7c15;
@@ -124,7 +128,8 @@ static void on_trap(int number, siginfo_t *info, void *context)
     if (++signals > 1000)
         errx(1, "the program traps for ever");
     observe("SIGNAL", (int)signals, (uint64_t)number);
-    observe("code", 0, (uint64_t)info->si_code);
+    bool is_qemus = strcmp(qemu, "alone") == 0 && number == SIGILL && info->si_code == ILL_ILLOPN;
+    observe("code", 0, (uint64_t)(is_qemus ? ILL_ILLOPC : info->si_code));
     observe("address", 0, (uintptr_t)info->si_addr);
     observe("pc", 0, context_pc(context));
     observe_context(context);
@@ -195,7 +200,7 @@ static void run(unsigned long seed)
     random_state = seed * 0xd1342543de82ef95;
     digest = signals = 0;
     reset_memory();
-    bool is_shared = one_in(3);
+    bool is_shared = one_in(3) && !*qemu;
     program = (Program){.runs_at = is_shared ? SHARED_CODE : PRIVATE_CODE,
                         .written_at = is_shared ? SECOND_VIEW : PRIVATE_CODE};
     generate();
@@ -220,6 +225,8 @@ int main(int argc, char **argv)
     unsigned long first = strtoul(argv[1], NULL, 10);
     unsigned long count = strtoul(argv[2], NULL, 10);
     verbose = argc > 3;
+    const char *setting = getenv("FAULTS_QEMU");
+    qemu = setting ? setting : "";
     set_up();
     for (unsigned long i = 0; i < count; i++)
         run(first + i);
