@@ -56,7 +56,7 @@ Bool VG_(jit_mend_fault)(Int signal, Addr a);
 
 /* ---- scheduler.c ---- */
 
-/* A block has left with Ijk_Yield. */
+/* A block has left with Ijk_Yield, or with Ijk_InvalICache, which may stand in for it. */
 void VG_(jit_notify_yield)(void);
 
 /* True, with `*result` set, if the client request in `arg` needs no further handling. */

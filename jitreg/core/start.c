@@ -9,6 +9,7 @@
 #include "jitreg/core/channels/requests.h"
 #include "jitreg/core/host/care.h"
 #include "jitreg/core/host/needs.h"
+#include "jitreg/core/host/platform.h"
 #include "jitreg/core/names/channel.h"
 #include "jitreg/core/names/closing.h"
 #include "jitreg/core/names/late_frames.h"
@@ -100,7 +101,7 @@ static void option_set_jit(Bool yes)
     if (yes)
         VG_(jit_default_to_careful)();
 #ifdef JIT_WITH_CALLS
-    VG_(jit_tracks_calls) = yes && !jr_tool_needs().has_shadow_stack;
+    VG_(jit_tracks_calls) = yes && JR_CAN_UNWIND && !jr_tool_needs().has_shadow_stack;
 #endif
 }
 #endif
@@ -111,6 +112,8 @@ static void option_set_unwind(const HChar *arg, const HChar *value)
     VG_(jit_tracks_calls) = VG_STREQ(value, "calls");
     if (!VG_(jit_tracks_calls) &&!VG_STREQ(value, "info"))
         VG_(fmsg_bad_option)(arg, "Expected info or calls.\n");
+    if (VG_(jit_tracks_calls) &&!JR_CAN_UNWIND)
+        VG_(fmsg_bad_option)(arg, "Calls are tracked only on amd64 and arm64 Linux.\n");
 }
 #endif
 

@@ -7,5 +7,6 @@ from harness import run
 
 
 def seeds():
-    run("gcc", "-xc", "-c", "-o", "seed.o", "-", input="int v; int f(void) { return v; }")
-    yield Path("seed.o").read_bytes()
+    for compiler in ["gcc"], ["clang", "--target=i386-linux-gnu"]:
+        run(*compiler, "-xc", "-c", "-o", "seed.o", "-", input="int v; int f(void) { return v; }")
+        yield Path("seed.o").read_bytes()

@@ -16,7 +16,7 @@
 #include "jitreg/core/pub_core_jit.h"
 
 typedef struct {
-    Addr hook;
+    SymAVMAs hook;
     Addr descriptor;
     bool has_locals; /* so it is not stripped */
 } GdbSearch;
@@ -29,12 +29,17 @@ void jr_gdb_share_symbols(void (*see)(const HChar *name, Addr entry))
     gdb_sharer = see;
 }
 
-static void gdb_see_name(GdbSearch *search, const HChar *name, Addr at, bool is_text)
+/* On ppc64le a function has a second entry, for callers in its own object. */
+static void gdb_see_name(GdbSearch *search, const HChar *name, SymAVMAs at, bool is_text)
 {
     if (is_text && gdb_sharer)
-        gdb_sharer(name, at);
-    if (VG_STREQ(name, is_text ? "__jit_debug_register_code" : "__jit_debug_descriptor"))
-        *(is_text ? &search->hook : &search->descriptor) = at;
+        gdb_sharer(name, at.main);
+    if (is_text && gdb_sharer && GET_LOCAL_EP_AVMA(at))
+        gdb_sharer(name, GET_LOCAL_EP_AVMA(at));
+    if (is_text && VG_STREQ(name, "__jit_debug_register_code"))
+        search->hook = at;
+    if (!is_text && VG_STREQ(name, "__jit_debug_descriptor"))
+        search->descriptor = at.main;
 }
 
 static GdbSearch gdb_search(const DebugInfo *di)
@@ -50,14 +55,16 @@ static GdbSearch gdb_search(const DebugInfo *di)
                                    &is_global);
         search.has_locals |= !is_global;
         for (; name; name = aliases ? *aliases++ : NULL)
-            gdb_see_name(&search, name, where.main, is_text);
+            gdb_see_name(&search, name, where, is_text);
     }
     if (!jr_channels_is_on(jr_gdb_channel.source))
         return search;
     if (search.descriptor)
         jr_gdb_lists_add(search.descriptor, jr_gdb_channel.source);
-    if (search.hook)
-        jr_hooks_add(search.hook, jr_gdb_lists_read, search.descriptor);
+    if (search.hook.main)
+        jr_hooks_add(search.hook.main, jr_gdb_lists_read, search.descriptor);
+    if (GET_LOCAL_EP_AVMA(search.hook))
+        jr_hooks_add(GET_LOCAL_EP_AVMA(search.hook), jr_gdb_lists_read, search.descriptor);
     return search;
 }
 
@@ -66,7 +73,7 @@ void VG_(jit_notify_new_DebugInfo)(const DebugInfo *di)
     if (!jr_channels_are_on())
         return;
     GdbSearch search = gdb_search(di);
-    if (!search.has_locals && !(search.hook && search.descriptor) &&
+    if (!search.has_locals && !(search.hook.main && search.descriptor) &&
         jr_channels_is_on(jr_gdb_channel.source) && VG_(DebugInfo_get_text_size)(di) > 0)
         jr_map_put(&gdb_stripped, &jr_core_allocator, VG_(DebugInfo_get_text_avma)(di), 1);
 }
@@ -87,7 +94,7 @@ static void gdb_search_debug_file(Addr text)
 #endif
     /* The calls that were missed have left their objects in the list. */
     GdbSearch search = gdb_search(di);
-    if (search.hook || search.descriptor)
+    if (search.hook.main || search.descriptor)
         jr_gdb_lists_read(search.descriptor);
 }
 

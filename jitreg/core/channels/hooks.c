@@ -9,6 +9,7 @@
 
 #include "jitreg/base/map.h"
 #include "jitreg/core/host/heap.h"
+#include "jitreg/core/host/platform.h"
 #include "jitreg/core/host/translations.h"
 #include "jitreg/core/names/events.h"
 #include "jitreg/core/pub_core_jit.h"
@@ -66,16 +67,29 @@ static UWord hook_must_leave(Addr hook)
     return 1;
 }
 
+/* Not every back end of VEX can yield, but all can ask to discard the translations of no bytes. */
+static IRJumpKind hook_prepare_exit(IRSB *block)
+{
+#if defined(VGA_amd64) || defined(VGA_x86) || defined(VGA_arm64)
+    (void)block;
+    return Ijk_Yield;
+#else
+    addStmtToIRSB(block, IRStmt_Put(offsetof(VexGuestArchState, guest_CMLEN), mkIRExpr_HWord(0)));
+    return Ijk_InvalICache;
+#endif
+}
+
 Bool VG_(jit_hook_preamble)(void *closure, IRSB *block)
 {
     Addr hook = ((const VgCallbackClosure *)closure)->nraddr;
-    IRTemp leave = newIRTemp(block->tyenv, Ity_I64);
+    IRTemp leave = newIRTemp(block->tyenv, JR_WORD_TYPE);
     IRDirty *call =
         unsafeIRDirty_1_N(leave, 0, "hook_must_leave", VG_(fnptr_to_fnentry)(hook_must_leave),
                           mkIRExprVec_1(mkIRExpr_HWord(hook)));
     addStmtToIRSB(block, IRStmt_Dirty(call));
-    addStmtToIRSB(block, IRStmt_Exit(IRExpr_Unop(Iop_64to1, IRExpr_RdTmp(leave)), Ijk_Yield,
-                                     IRConst_U64(hook), VG_O_INSTR_PTR));
+    IRExpr *leaves = IRExpr_Binop(JR_WORD_OP(Iop_CmpNE), IRExpr_RdTmp(leave), mkIRExpr_HWord(0));
+    IRJumpKind kind = hook_prepare_exit(block);
+    addStmtToIRSB(block, IRStmt_Exit(leaves, kind, JR_WORD_CONST(hook), VG_O_INSTR_PTR));
     return False;
 }
 

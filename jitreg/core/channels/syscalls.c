@@ -10,6 +10,7 @@
 
 #include "jitreg/core/channels/files.h"
 #include "jitreg/core/channels/writers.h"
+#include "jitreg/core/host/guest.h"
 #include "jitreg/core/host/makers.h"
 #include "jitreg/core/host/mappings.h"
 
@@ -28,12 +29,33 @@ static void syscall_mapped(Addr start, const UWord *arg)
         jr_files_announced((Int)arg[4]);
 }
 
+static void syscall_mapped_by_mmap(Addr start, const UWord *arg)
+{
+#if defined(VGA_x86) || defined(VGA_s390x)
+    /* Here it takes its arguments in memory. */
+    UWord in_memory[6];
+    if (jr_core_read_guest(in_memory, arg[0], sizeof in_memory))
+        syscall_mapped(start, in_memory);
+#else
+    syscall_mapped(start, arg);
+#endif
+}
+
+#ifdef __NR__llseek
+static void syscall_sought_far(Int fd, Addr result)
+{
+    Long position = 0;
+    if (jr_core_read_guest(&position, result, sizeof position))
+        jr_writers_sought(fd, position);
+}
+#endif
+
 static void syscall_wrote(Word number, const UWord *arg, SizeT size)
 {
     JrGuestWrite write = {
         .data = arg[1],
         .size = size,
-        .position = number == __NR_write || number == __NR_writev ? -1 : (Long)arg[3],
+        .position = number == __NR_write || number == __NR_writev ? -1 : (Word)arg[3],
         .is_vector = number != __NR_write && number != __NR_pwrite64,
     };
     jr_writers_wrote((Int)arg[0], &write);
@@ -61,10 +83,17 @@ void VG_(jit_notify_syscall)(Word number, const UWord *arg, SysRes result)
     UWord value = sr_Res(result);
     switch (number) {
     case __NR_mmap:
+        syscall_mapped_by_mmap(value, arg);
+        break;
+#ifdef __NR_mmap2
+    case __NR_mmap2:
         syscall_mapped(value, arg);
         break;
+#endif
     case __NR_mprotect:
+#ifdef __NR_pkey_mprotect
     case __NR_pkey_mprotect:
+#endif
         jr_makers_note_protection(arg[0], arg[1], arg[2]);
         break;
     case __NR_mremap:
@@ -88,6 +117,14 @@ void VG_(jit_notify_syscall)(Word number, const UWord *arg, SysRes result)
     case __NR_lseek:
         jr_writers_sought((Int)arg[0], (Long)value);
         break;
+#ifdef __NR__llseek
+    case __NR__llseek:
+        syscall_sought_far((Int)arg[0], arg[3]);
+        break;
+#endif
+#ifdef __NR_fcntl64
+    case __NR_fcntl64:
+#endif
     case __NR_fcntl:
         if (arg[1] == VKI_F_DUPFD || arg[1] == VKI_F_DUPFD_CLOEXEC)
             jr_writers_copied((Int)arg[0], (Int)value);
@@ -101,7 +138,13 @@ void VG_(jit_notify_syscall)(Word number, const UWord *arg, SysRes result)
         break;
     case __NR_ftruncate:
     case __NR_truncate:
+#ifdef __NR_truncate64
+    case __NR_ftruncate64:
+    case __NR_truncate64:
+#endif
+#ifdef __NR_renameat
     case __NR_renameat:
+#endif
     case __NR_renameat2:
         VG_(jit_poll)();
         break;

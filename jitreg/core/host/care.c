@@ -14,7 +14,7 @@ static UInt care_taken;
 void VG_(jit_default_to_careful)(void)
 {
     care_taken = JR_CARE_REGISTERS;
-#if defined(VGA_amd64)
+#if defined(VGA_amd64) || defined(VGA_x86) || defined(VGA_s390x)
     /* Elsewhere a program must announce new code to the processor, and Valgrind hears that. */
     care_taken |= JR_CARE_CHECK_CODE;
 #endif

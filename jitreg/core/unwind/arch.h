@@ -22,13 +22,14 @@
 #include "jitreg/base/bytes.h"
 #include "jitreg/callers/notes.h"
 #include "jitreg/core/host/guest.h"
+#include "jitreg/core/host/platform.h"
 
-#if defined(VGA_amd64)
+#if !JR_CAN_UNWIND
+#include "jitreg/core/unwind/arch_other.h"
+#elif defined(VGA_amd64)
 #include "jitreg/core/unwind/arch_amd64.h"
-#elif defined(VGA_arm64)
-#include "jitreg/core/unwind/arch_arm64.h"
 #else
-#error "jitreg supports amd64 and arm64 only"
+#include "jitreg/core/unwind/arch_arm64.h"
 #endif
 
 #endif

@@ -30,7 +30,7 @@ JrCodeKind jr_code_kind_of_target(Addr target);
 /* Recent targets that were plain, each at (target / JR_CODE_TARGET_STEP % JR_CODE_PLAIN_TARGETS).
  * Translations look here before they call a helper. */
 enum {
-    JR_CODE_TARGET_STEP = 8,
+    JR_CODE_TARGET_STEP = sizeof(Addr),
     JR_CODE_PLAIN_TARGETS = 8192
 };
 extern Addr jr_code_plain_targets[JR_CODE_PLAIN_TARGETS];

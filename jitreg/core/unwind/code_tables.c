@@ -7,6 +7,7 @@
 
 #include "jitreg/base/bytes.h"
 #include "jitreg/core/host/messages.h"
+#include "jitreg/core/host/platform.h"
 #include "jitreg/core/names/events.h"
 #include "jitreg/core/names/lookup.h"
 #include "jitreg/core/names/names.h"
@@ -28,16 +29,17 @@ static void tables_warn(void *origin, const char *part, JrProblem problem)
 
 JrTables jr_code_tables(const HChar *origin)
 {
-    return (JrTables){
-        .lines = &tables_lines,
-        .unwind = &tables_unwind,
-#ifdef VGA_arm64
+    return (JrTables)
+    {
+        .lines = &tables_lines, .unwind = &tables_unwind,
+#if !JR_CAN_UNWIND
+        .machine = JR_MACHINE_OTHER,
+#elif defined(VGA_arm64)
         .machine = JR_MACHINE_ARM64,
 #else
         .machine = JR_MACHINE_AMD64,
 #endif
-        .drop = tables_warn,
-        .context = (void *)(Addr)origin,
+        .drop = tables_warn, .context = (void *)(Addr)origin,
     };
 }
 
@@ -109,6 +111,7 @@ Bool VG_(jit_has_CF_info)(Addr a)
     return tables_find_rule(a) != NULL;
 }
 
+#if JR_CAN_UNWIND
 static bool tables_step(JrUnwindRegisters *registers, Addr lowest, Addr highest)
 {
     const JrUnwindRule *rule = tables_find_rule(registers->pc);
@@ -134,3 +137,10 @@ Bool VG_(jit_use_CF_info)(void *unwind_regs, Addr lowest, Addr highest)
 #endif
     return True;
 }
+#else
+Bool VG_(jit_use_CF_info)(void *unwind_regs, Addr lowest, Addr highest)
+{
+    (void)unwind_regs, (void)lowest, (void)highest;
+    return False;
+}
+#endif

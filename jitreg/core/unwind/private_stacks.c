@@ -12,6 +12,7 @@
 #include "pub_core_threadstate.h"
 
 #include "jitreg/core/host/mappings.h"
+#include "jitreg/core/host/platform.h"
 
 Bool VG_(jit_has_private_stacks);
 
@@ -32,14 +33,14 @@ static UWord private_is_on_thread_stack(Addr a, Addr b)
 /* Makes `call` only if the stack pointer and `other` are both on the thread's own stack. */
 static void private_guard(IRSB *out, IRDirty *call, IRExpr *other)
 {
-    IRExpr *sp = private_assign(out, IRExpr_Get(VG_O_STACK_PTR, Ity_I64));
-    IRTemp is_own = newIRTemp(out->tyenv, Ity_I64);
+    IRExpr *sp = private_assign(out, IRExpr_Get(VG_O_STACK_PTR, JR_WORD_TYPE));
+    IRTemp is_own = newIRTemp(out->tyenv, JR_WORD_TYPE);
     addStmtToIRSB(out, IRStmt_Dirty(unsafeIRDirty_1_N(
                            is_own, 0, "private_is_on_thread_stack",
                            VG_(fnptr_to_fnentry)((void *)private_is_on_thread_stack),
                            mkIRExprVec_2(sp, other ? other : sp))));
     call->guard = private_assign(
-        out, IRExpr_Binop(Iop_CmpNE64, IRExpr_RdTmp(is_own), IRExpr_Const(IRConst_U64(0))));
+        out, IRExpr_Binop(JR_WORD_OP(Iop_CmpNE), IRExpr_RdTmp(is_own), mkIRExpr_HWord(0)));
 }
 
 /* The helpers are those of vg_SP_update_pass, and Memcheck's for the red zone. */

@@ -11,7 +11,7 @@ static bool step_read(void *context, uint64_t address, uint64_t *word)
     const NSegment *segment = VG_(am_find_nsegment)(address);
     if (!segment || segment->kind != SkAnonC || !segment->hasR || segment->end - address < 7)
         return jr_core_read_guest(word, address, sizeof *word);
-    *word = jr_load64((const void *)address);
+    *word = jr_load64((const void *)(Addr)address);
     return true;
 }
 

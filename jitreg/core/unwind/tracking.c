@@ -5,8 +5,6 @@
  * only where control may pass to tracked code. */
 #include "jitreg/core/unwind/tracking_block.h"
 
-#include "pub_core_libcassert.h"
-
 #include "jitreg/core/pub_core_jit.h"
 
 /* False if plain code needs no helper on its way to `target`. Otherwise narrows `*guard`. */
@@ -15,7 +13,6 @@ static bool track_may_enter(Track *track, IRExpr *target, IRExpr **guard)
     Addr known = 0;
     if (track_constant(target, &known))
         return jr_code_kind_of_target(known) != JR_CODE_PLAIN;
-    STATIC_ASSERT(JR_CODE_TARGET_STEP == sizeof(Addr));
     IRExpr *offset = track_op(track, Iop_And64, target,
                               track_word((UWord)(JR_CODE_PLAIN_TARGETS - 1) * JR_CODE_TARGET_STEP));
     IRExpr *place = track_op(track, Iop_Add64, offset, track_word((UWord)jr_code_plain_targets));

@@ -3,6 +3,8 @@
 #include "jitreg/debuginfo/dwarf/frames.h"
 
 static const char frames_cut_off[] = "a record is cut off";
+const char jr_frames_other_machine[] = "unwind data is used only on amd64 and arm64 Linux";
+
 static const char frames_bad_encoding[] = "a pointer encoding is not supported";
 
 /* Reads a record's id, and says whether it is a CIE's. */
@@ -100,7 +102,7 @@ static const char *frames_read_fde(const JrFrames *frames, JrCursor fde, uint64_
 JrProblem jr_frames_read(const JrFrames *frames, JrRuleSink *sink)
 {
     if (frames->machine == JR_MACHINE_OTHER && frames->size > 0)
-        return (JrProblem){"unwind data is used only on amd64 and arm64 Linux", 0};
+        return (JrProblem){jr_frames_other_machine, 0};
     JrCursor section = jr_cursor(frames->bases.bytes, frames->size);
     while (jr_cursor_left(&section)) {
         uint64_t offset = section.offset;

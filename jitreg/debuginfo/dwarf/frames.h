@@ -23,4 +23,7 @@ typedef struct {
 /* Reports the rows of every FDE, up to the section's end or a record of length 0. */
 JrProblem jr_frames_read(const JrFrames *frames, JrRuleSink *sink);
 
+/* The cause with which all data for JR_MACHINE_OTHER is refused. */
+extern const char jr_frames_other_machine[];
+
 #endif

@@ -64,11 +64,29 @@ def test_every_unwind_row_of_a_c_library(path):
     "clang -gdwarf-5 --target=aarch64-linux-gnu",
 ])
 def test_a_relocatable_object(command):
+    compile_object(command)
+    compare_rules("code.o", 8)
+    compare_lines()
+
+
+@pytest.mark.parametrize("flags", [
+    "-gdwarf-4 --target=i386-linux-gnu",
+    "-gdwarf-5 --target=i386-linux-gnu",
+    "-gdwarf-5 --target=powerpc64le-linux-gnu",
+])
+def test_the_lines_of_a_machine_that_we_do_not_unwind(flags):
+    compile_object(f"clang {flags} -fno-asynchronous-unwind-tables -fno-unwind-tables")
+    run(need_program("llvm-objcopy-14"), "-R.debug_frame", "code.o")
+    compare_lines()
+
+
+def compile_object(command):
     compiler, *flags = command.split()
     run(need_program(compiler), *flags, "-O1", "-ffreestanding", "-I.", "-c", SOURCE, "-o",
         Path("code.o").resolve(), cwd=ROOT)
-    compare_rules("code.o", 8)
 
+
+def compare_lines():
     sections = run("readelf", "-SW", "code.o").stdout
     size = int(re.search(r"\] \.text +\w+ +\w+ \w+ (\w+)", sections)[1], 16)
     theirs = run(need_program("llvm-addr2line-14"), "-e", "code.o",

@@ -17,6 +17,7 @@
 #include "jitreg/core/channels/tables/guest_frames.h"
 #include "jitreg/core/host/guest.h"
 #include "jitreg/core/host/heap.h"
+#include "jitreg/core/host/platform.h"
 
 enum {
     FRAME_WITHDRAWS = 1,
@@ -47,6 +48,7 @@ static const struct {
     {"__unw_remove_dynamic_eh_frame_section", FRAME_WITHDRAWS},
 };
 
+#if JR_CAN_UNWIND
 /* libgcc withdraws all kinds through one function, so these remember what each address was. */
 static JrMap frame_tables;
 static JrMap frame_texts;
@@ -98,6 +100,14 @@ static void frame_called(UWord hook)
         take(name, list);
     }
 }
+#else
+/* Those that may only be starting a program are no cause for a warning. */
+static void frame_called(UWord hook)
+{
+    if (!(frame_hooks[hook].manner & (FRAME_START_UP | FRAME_WITHDRAWS)))
+        jr_guest_frames_refuse(frame_hooks[hook].name);
+}
+#endif
 
 static void frame_see_function(const HChar *name, Addr entry)
 {

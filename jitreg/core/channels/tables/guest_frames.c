@@ -143,3 +143,9 @@ void jr_guest_frames_withdraw(const HChar *source, JrFrameList list)
         jr_unwind_withdraw(&tables.unwind->announced, &guest.frames);
     jr_free(&jr_core_allocator, guest.copy);
 }
+
+void jr_guest_frames_refuse(const HChar *origin)
+{
+    JrTables tables = jr_code_tables(origin);
+    jr_tables_report(&tables, guest_frames_part, (JrProblem){jr_frames_other_machine, 0});
+}

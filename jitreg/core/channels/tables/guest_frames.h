@@ -27,4 +27,7 @@ void jr_guest_frames_withdraw(const HChar *source, JrFrameList list);
 /* Whether the list at `start` is an ELF object's .eh_frame, which Valgrind reads by itself. */
 bool jr_guest_frames_are_an_objects(Addr start);
 
+/* Warns, once, that this platform has no use for what `origin` was given. */
+void jr_guest_frames_refuse(const HChar *origin);
+
 #endif
