@@ -15,8 +15,8 @@ from pathlib import Path, PurePath
 FREESTANDING = {"stdbool.h", "stddef.h", "stdint.h", "stdarg.h", "limits.h",
                 "elf.h"}  # the system's elf.h has only constants and types
 
-CHECKS = ("cycles", "uses_against_the_table", "included_sources", "reaches_into_the_core",
-          "crowded_folders")
+CHECKS = ("cycles", "cycles_of_folders", "uses_against_the_table", "included_sources",
+          "reaches_into_the_core", "crowded_folders")
 
 MAX_FILES_IN_A_FOLDER = 40  # the aim is about 30
 
@@ -107,17 +107,24 @@ class Tree:
                 return self.module_of(parent)
         return str(own)
 
-    def cycles(self):
-        """The shortest cycle through each module that lies on one, with a cause for each step."""
-        modules = {path: self.module_of(path) for path in self.texts}
+    def _cycles_between(self, groups):
+        """The shortest cycle through each group of files, with a cause for each step."""
         graph = defaultdict(dict)
         for user, used, how in self.uses:
-            if modules[user] != modules[used]:
-                graph[modules[user]].setdefault(modules[used], how)
-        cycles = {frozenset(cycle): cycle for module in sorted(graph, reverse=True)
-                  if (cycle := shortest_cycle(graph, module))}
+            if user in groups and used in groups and groups[user] != groups[used]:
+                graph[groups[user]].setdefault(groups[used], how)
+        cycles = {frozenset(cycle): cycle for group in sorted(graph, reverse=True)
+                  if (cycle := shortest_cycle(graph, group))}
         return ["; ".join(graph[a][b] for a, b in zip(cycle, [*cycle[1:], cycle[0]]))
                 for cycle in sorted(cycles.values(), key=len)]
+
+    def cycles(self):
+        return self._cycles_between({path: self.module_of(path) for path in self.texts})
+
+    def cycles_of_folders(self):
+        """Between the folders of one layer, such as core/host and core/channels."""
+        return self._cycles_between({path: path.parts[1:3] for path in self.texts
+                                     if len(path.parts) > 3})
 
     def uses_against_the_table(self):
         """The table is the one in docs/design.md."""

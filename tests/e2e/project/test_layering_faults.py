@@ -74,6 +74,12 @@ def test_a_part_that_others_include_is_a_module_of_its_own():
         "cycles"]
 
 
+def test_folders_that_use_each_other_though_no_modules_do():
+    assert list(faults_with({"jitreg/core/host/a.c": "void a() { b(); }",
+                             "jitreg/core/unwind/b.c": "void b() { c(); }",
+                             "jitreg/core/host/c.c": "void c() {}"})) == ["cycles_of_folders"]
+
+
 def test_a_patch_that_includes_a_source():
     assert faults_with({"patches/a.patch": '+#include "jitreg/core/names.c"'}) == {
         "included_sources": ["patches/a.patch includes jitreg/core/names.c"]}
