@@ -20,8 +20,8 @@ JrReadStatus jr_decode_header(const void *bytes, size_t size, JrFileHeader *head
     if (header->checksum != jr_trace_checksum(bytes, offsetof(JrFileHeader, checksum)) ||
         header->version == 0 || header->header_size < sizeof *header)
         return JR_READ_HEADER_DAMAGED;
-    return header->mode > JR_MODE_BBV || header->clock > JR_CLOCK_CPU ? JR_READ_TOO_NEW
-                                                                      : JR_READ_OK;
+    return header->mode > JR_MODE_LAST || header->clock > JR_CLOCK_CPU ? JR_READ_TOO_NEW
+                                                                       : JR_READ_OK;
 }
 
 static bool decode_packed(JrCursor *cursor, uint64_t word, JrOperation *operation)

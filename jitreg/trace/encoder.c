@@ -64,7 +64,7 @@ static uint64_t step_to(JrEncoder *encoder, uint64_t time)
     return step;
 }
 
-static void set_track(JrEncoder *encoder, JrTrack *track)
+static void set_track(JrEncoder *encoder, JrEncodedStack *track)
 {
     encoder->track = track;
     encoder->quick_end = track ? encoder->end - sizeof(uint64_t) : NULL;
@@ -172,7 +172,7 @@ static void start_chunk(JrEncoder *encoder, const JrRoom *room)
 static void next_chunk(JrEncoder *encoder, size_t size)
 {
     size_t needed = JR_CHUNK_LEAST + size + (encoder->track ? SWITCH_MAX : 0);
-    JrTrack *track = encoder->track;
+    JrEncodedStack *track = encoder->track;
     encoder->track = NULL;
     JrRoom room = hand_over(encoder, needed);
     if (!room.bytes || room.size < JR_CHUNK_LEAST)
@@ -258,7 +258,7 @@ void jr_encode_inherit(JrEncoder *encoder, uint64_t time, uint32_t function)
     put(encoder, JR_OP_INHERIT, 1, (uint64_t[]){function});
 }
 
-void jr_encode_switch(JrEncoder *encoder, uint64_t time, uint32_t thread, JrTrack *track)
+void jr_encode_switch(JrEncoder *encoder, uint64_t time, uint32_t thread, JrEncodedStack *track)
 {
     if (!make_room(encoder, SWITCH_MAX, false))
         return;

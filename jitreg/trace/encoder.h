@@ -29,7 +29,7 @@ typedef struct {
 typedef struct {
     uint32_t id;
     uint32_t keyed_until; /* 0 at first; one more than the last chunk that has its KEY */
-} JrTrack;
+} JrEncodedStack;
 
 typedef struct {
     /* Takes a full chunk, still unsealed, of `size` bytes with its header; or NULL and 0 at the
@@ -38,7 +38,7 @@ typedef struct {
     JrRoom (*exchange)(void *context, const uint8_t *chunk, size_t size, size_t needed);
     /* Lists up to JR_KEY_FRAMES_MAX innermost frames as encoded so far, innermost first. Gives how
      * many, and sets the stack's whole depth. */
-    size_t (*list_frames)(void *context, const JrTrack *track, uint32_t *functions,
+    size_t (*list_frames)(void *context, const JrEncodedStack *track, uint32_t *functions,
                           uint64_t *depth);
     void *context;
 } JrEncoderHooks;
@@ -52,7 +52,7 @@ typedef struct {
     JrChunkHeader *chunk;
     uint32_t sequence; /* of the next chunk */
     uint32_t thread;
-    JrTrack *track; /* NULL while no thread runs */
+    JrEncodedStack *track; /* NULL while no thread runs */
     bool facts_only;
     uint8_t needs; /* of each chunk from now on */
     JrEncoderHooks hooks;
@@ -94,7 +94,7 @@ void jr_encode_enter(JrEncoder *encoder, uint64_t time, uint32_t function);
 void jr_encode_exit(JrEncoder *encoder, uint64_t time);
 void jr_encode_jump(JrEncoder *encoder, uint64_t time, uint32_t function);
 void jr_encode_inherit(JrEncoder *encoder, uint64_t time, uint32_t function);
-void jr_encode_switch(JrEncoder *encoder, uint64_t time, uint32_t thread, JrTrack *track);
+void jr_encode_switch(JrEncoder *encoder, uint64_t time, uint32_t thread, JrEncodedStack *track);
 void jr_encode_pause(JrEncoder *encoder, uint64_t time, JrPause reason, uint64_t syscall);
 
 /* Forgets the current track, which may then be freed. */

@@ -32,6 +32,9 @@ typedef enum {
     JR_MODE_BBV,
 } JrMode;
 
+#define JR_MODE_LAST JR_MODE_BBV
+#define JR_MODE_NAMES "trace", "ring", "profile", "sample", "bbv"
+
 typedef enum {
     JR_CLOCK_TIME,  /* nanoseconds */
     JR_CLOCK_INSTR, /* guest instructions */

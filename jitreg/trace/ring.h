@@ -97,7 +97,8 @@ typedef struct {
 bool jr_rings_encode(const JrRingSet *set, JrEncoder *encoder);
 
 /* The hook that the encoder must have for that. */
-size_t jr_rings_list_frames(void *context, const JrTrack *track, uint32_t *listed, uint64_t *depth);
+size_t jr_rings_list_frames(void *context, const JrEncodedStack *track, uint32_t *listed,
+                            uint64_t *depth);
 
 /* ---- Between ring.c and ring_snapshot.c ---- */
 

@@ -10,7 +10,7 @@ enum {
 };
 
 typedef struct {
-    JrTrack track;
+    JrEncodedStack track;
     uint64_t turns; /* its earlier runs that are still to be undone */
     bool is_shown;
     uint32_t *functions;
@@ -262,7 +262,8 @@ bool jr_rings_encode(const JrRingSet *set, JrEncoder *encoder)
     return is_ready;
 }
 
-size_t jr_rings_list_frames(void *context, const JrTrack *track, uint32_t *listed, uint64_t *depth)
+size_t jr_rings_list_frames(void *context, const JrEncodedStack *track, uint32_t *listed,
+                            uint64_t *depth)
 {
     (void)context;
     const Life *life = (const Life *)(const void *)track;

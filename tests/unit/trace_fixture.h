@@ -31,7 +31,7 @@ typedef struct {
 } Call;
 
 typedef struct {
-    JrTrack track;
+    JrEncodedStack track;
     uint32_t functions[FRAMES_MAX];
     uint32_t depth;
 } Stack;
@@ -60,8 +60,8 @@ static inline JrRoom writer_exchange(void *context, const uint8_t *chunk, size_t
     return (JrRoom){.bytes = (uint8_t *)writer->room, .size = ROOM};
 }
 
-static inline size_t writer_list_frames(void *context, const JrTrack *track, uint32_t *functions,
-                                        uint64_t *depth)
+static inline size_t writer_list_frames(void *context, const JrEncodedStack *track,
+                                        uint32_t *functions, uint64_t *depth)
 {
     (void)context;
     const Stack *stack = (const Stack *)track;

@@ -98,7 +98,7 @@ const char *jr_clock_name(JrClock clock)
 
 const char *jr_mode_name(JrMode mode)
 {
-    static const char *const names[] = {"trace", "ring", "profile", "sample", "bbv"};
+    static const char *const names[] = {JR_MODE_NAMES};
     return names[mode];
 }
 

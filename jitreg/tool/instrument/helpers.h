@@ -16,6 +16,7 @@ typedef struct {
 /* `sp` is as the instruction left it. `count` is the number of instructions, this one included,
  * that the clock has not yet been given. */
 typedef struct Helpers {
+    /* The first is for a callee that was looked up while translating. */
     void (*call_known)(Addr sp, Addr return_address, UWord function, UWord count);
     void (*call)(Addr sp, Addr return_address, Addr target, UWord count);
     void (*ret)(Addr sp, Addr target, UWord count);
@@ -30,6 +31,8 @@ void helper_call_known(Addr sp, Addr return_address, UWord function, UWord count
 void helper_call(Addr sp, Addr return_address, Addr target, UWord count);
 void helper_ret(Addr sp, Addr target, UWord count);
 void helper_jump(Addr sp, Addr target);
+
+/* As jr_shadow_pivot and jr_shadow_shift. */
 void helper_pivot(Addr old_sp, Addr new_sp);
 void helper_shift(Addr old_sp);
 

@@ -2,7 +2,8 @@
 /* A mode's quick helpers, which handle the plain call, return and tail call in one step.
  *
  * The mode defines the three functions below, and then uses DEFINE_QUICK_HELPERS once for each
- * clock. */
+ * clock, which defines a Helpers of that name for the Mode's `quick`. Whatever they cannot handle
+ * goes to the general helpers, and so reaches the mode through the recorder. */
 #ifndef JITREG_TOOL_INSTRUMENT_QUICK_H
 #define JITREG_TOOL_INSTRUMENT_QUICK_H
 

@@ -261,7 +261,6 @@ static void finish_options(void)
 }
 
 const Mode bbv_mode = {
-    .name = "bbv",
     .usage = usage,
     .parse_option = parse_option,
     .finish_options = finish_options,

@@ -24,9 +24,13 @@ static const HChar usage[] =
     "    --mode=trace|ring|profile|sample|bbv  every event; the latest events; a calling-\n"
     "                               context tree; stack samples; block vectors [trace]\n";
 
-static const HChar names[] = "The modes are trace, ring, profile, sample and bbv.";
+static const HChar hint[] = "The modes are trace, ring, profile, sample and bbv.";
 
 /* ---- The choice ---- */
+
+static const HChar *const names[] = {JR_MODE_NAMES};
+_Static_assert(JR_COUNT(names) == JR_MODE_LAST + 1, "each mode has a name");
+_Static_assert(JR_COUNT(modes) == JR_MODE_LAST + 1, "each mode is listed");
 
 static const HChar **arguments;
 static size_t count;
@@ -42,10 +46,10 @@ void modes_print_usage(void)
 static void parse_mode(const HChar *argument, const HChar *name)
 {
     for (options.mode = 0; options.mode < JR_COUNT(modes); options.mode++) {
-        if (VG_STREQ(name, modes[options.mode]->name))
+        if (VG_STREQ(name, names[options.mode]))
             return;
     }
-    VG_(fmsg_bad_option)(argument, "%s\n", names);
+    VG_(fmsg_bad_option)(argument, "%s\n", hint);
 }
 
 Bool modes_parse(const HChar *argument)
@@ -90,7 +94,7 @@ static void refuse_options(const Mode *mode, const OptionRule *rules)
         const HChar *given = find_argument(rule->start);
         if (!given || is_listed(rule, mode->own_options))
             continue;
-        VG_(fmsg)("%s does not fit --mode=%s: %s.\n", given, mode->name, rule->reason);
+        VG_(fmsg)("%s does not fit --mode=%s: %s.\n", given, names[options.mode], rule->reason);
         VG_(exit)(1);
     }
 }

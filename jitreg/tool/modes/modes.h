@@ -5,7 +5,7 @@
 
 #include "jitreg/tool/record/mode.h"
 
-/* Show it every argument, as it notes those that do not fit all modes. True if this one is --mode,
+/* Show it every argument, as it keeps those that do not fit all modes. True if this one is --mode,
  * or some mode's own. */
 Bool modes_parse(const HChar *argument);
 

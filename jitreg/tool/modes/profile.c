@@ -281,7 +281,6 @@ static const OptionRule refused_options[] = {
 };
 
 const Mode profile_mode = {
-    .name = "profile",
     .product = "the profile",
     .usage = usage,
     .parse_option = contexts_parse_option,

@@ -292,7 +292,6 @@ static Bool parse_option(const HChar *argument)
 }
 
 const Mode ring_mode = {
-    .name = "ring",
     .product = "the latest events",
     .usage = usage,
     .parse_option = parse_option,

@@ -266,7 +266,6 @@ static void finish_options(void)
 }
 
 const Mode sample_mode = {
-    .name = "sample",
     .product = "the samples",
     .usage = usage,
     .parse_option = parse_option,

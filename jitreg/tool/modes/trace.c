@@ -59,7 +59,6 @@ static void on_pause(ULong time, JrPause reason, UInt syscall)
 }
 
 const Mode trace_mode = {
-    .name = "trace",
     .product = "the trace",
     .quick = {[JR_CLOCK_TIME] = &timed, [JR_CLOCK_INSTR] = &counted},
     .begin = streaming_begin,

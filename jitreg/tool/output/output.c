@@ -19,7 +19,6 @@ enum {
 };
 
 static FileOption named[FILES_MAX];
-static UInt count;
 
 #define FILES_OF(output)                                                                           \
     {                                                                                              \
@@ -27,17 +26,21 @@ static UInt count;
     }
 _Static_assert(OUTPUT_EXTRAS_MAX == 2, "FILES_OF lists each file");
 
-static void add_file(FileOption option)
+static UInt count(void)
 {
-    option.pattern = path_resolve_variables(option.pattern, options.handover != NULL);
-    named[count++] = option;
+    UInt used = 0;
+    while (used < FILES_MAX && named[used].name)
+        used++;
+    return used;
 }
 
 void output_start(const FileOption *extras)
 {
-    add_file((FileOption){"--jitreg-out-file", options.out_file});
-    for (UInt i = 0; extras && i < OUTPUT_EXTRAS_MAX && extras[i].name; i++)
-        add_file(extras[i]);
+    named[0] = (FileOption){"--jitreg-out-file", options.out_file};
+    for (UInt i = 0; extras && i < OUTPUT_EXTRAS_MAX; i++)
+        named[1 + i] = extras[i];
+    for (UInt i = 0; i < count(); i++)
+        named[i].pattern = path_resolve_variables(named[i].pattern, options.handover != NULL);
     descriptor_reserve();
 }
 
@@ -69,7 +72,7 @@ static Bool claim_first(File *const *files, UInt index)
 static ULong earliest_time(File *const *files)
 {
     ULong earliest = ~0ULL;
-    for (UInt i = 0; i < count; i++) {
+    for (UInt i = 0; i < count(); i++) {
         if (files[i]->is_regular)
             earliest = VG_MIN(earliest, file_time(files[i]));
     }
@@ -90,15 +93,15 @@ void output_claim(Output *output)
 {
     File *const files[] = FILES_OF(output);
     UInt claimed = 0;
-    while (claimed < count && claim_first(files, claimed))
+    while (claimed < count() && claim_first(files, claimed))
         claimed++;
     for (UInt i = 0; i < claimed; i++) {
-        if (claimed == count)
+        if (claimed == count())
             file_truncate(files[i], 0);
         else if (files[i]->is_new)
             file_remove(files[i]);
     }
-    if (claimed == count)
+    if (claimed == count())
         output->run_start = earliest_time(files);
     else
         release_all(output);
@@ -128,7 +131,7 @@ void output_claim_for_child(Output *output)
     File *const files[] = FILES_OF(output);
     recording_disown();
     release_all(output);
-    for (UInt i = 0; i < count; i++) {
+    for (UInt i = 0; i < count(); i++) {
         if (!succeeded(files[i], file_claim_unused(files[i], childs_path(i), output->run_start))) {
             release_all(output);
             return;
@@ -140,7 +143,7 @@ void output_reclaim(Output *output)
 {
     File *const files[] = FILES_OF(output);
     /* Without paths, the previous program had no files either, and has said so. */
-    for (UInt i = 0; i < count && files[i]->path; i++) {
+    for (UInt i = 0; i < count() && files[i]->path; i++) {
         if (!succeeded(files[i], files[i]->is_open ? 0 : file_reopen(files[i])))
             release_all(output);
     }
@@ -154,7 +157,7 @@ Int output_claim_numbered(const Output *output, const File *base, ULong number, 
 void output_keep_across_exec(const Output *output, Bool keep)
 {
     const File *const files[] = FILES_OF(output);
-    for (UInt i = 0; i < count; i++) {
+    for (UInt i = 0; i < count(); i++) {
         if (files[i]->is_open)
             descriptor_keep_across_exec(files[i]->fd, keep);
     }

@@ -20,7 +20,7 @@ typedef struct {
     RecordingPosition position;
 } Recording;
 
-typedef size_t FrameLister(void *, const JrTrack *, uint32_t *, uint64_t *);
+typedef size_t FrameLister(void *, const JrEncodedStack *, uint32_t *, uint64_t *);
 
 /* Starts writing this program's part: the header of a new file, then the command, the options and
  * the versions. `recording` must stay at its address until it is suspended. `list_frames` is the

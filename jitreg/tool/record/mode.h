@@ -2,8 +2,8 @@
 /* A --mode: its options, and what it does with the events that pass the filters.
  *
  * To add one, define a Mode in a new file of modes/, and list it in modes/modes.c and local.mk. Its
- * number is a JrMode of jitreg/trace/format.h. modes/trace.c is the smallest example, and
- * modes/streaming.h and modes/snapshots.h are the two ready ways to write a recording. */
+ * number and name go with JrMode in jitreg/trace/format.h. modes/trace.c is the smallest example,
+ * and modes/streaming.h and modes/snapshots.h are the two ready ways to write a recording. */
 #ifndef JITREG_TOOL_RECORD_MODE_H
 #define JITREG_TOOL_RECORD_MODE_H
 
@@ -20,7 +20,6 @@ typedef struct {
  * thread runs. A frame's `shown` is set just after `enter`, and is still set during `exit`. Its
  * `time` and `data` are the mode's in between. Members marked "optional" may be NULL. */
 typedef struct {
-    const HChar *name;    /* after --mode= */
     const HChar *product; /* "the trace"; NULL if the mode says what it wrote */
 
     /* ---- Options. All of these are optional. ---- */
@@ -54,13 +53,17 @@ typedef struct {
 
     /* ---- Events ---- */
 
+    /* A frame is shown. If not `is_call`, its function began out of sight. */
     void (*enter)(JrFrame *frame, UInt function, ULong time, Bool is_call);
     void (*exit)(JrFrame *frame, ULong time);
+    /* A shown frame goes on in another function, as at a tail call. */
     void (*jump)(JrFrame *frame, UInt function, ULong time);
+    /* `state->thread` runs on this stack, until the next of either. */
     void (*run)(StackState *state, ULong time);
     void (*pause)(ULong time, JrPause reason, UInt syscall);
     /* Any other event of docs/format.md. Time 0 means as soon as possible. */
     void (*event)(ULong time, const JrFields *fields);
+    /* The guest or the user asks for one. False if none was taken. */
     Bool (*snapshot)(const HChar *label);
 
     /* Optional: the stack's thread has waited from `state->since` until then. */
@@ -68,7 +71,7 @@ typedef struct {
     /* Optional: the stack is dropped, or collection has stopped since it ran. Its frames are still
      * as they were shown. Its `data` is freed afterwards. */
     void (*forget)(StackState *state);
-    /* Optional. */
+    /* Optional: it has paused for the last time, and its stacks are dropped. */
     void (*thread_ended)(UInt thread);
     /* Optional: guest code is about to run, or has stopped after so many blocks in all. Only in the
      * second case may translations be discarded. */

@@ -32,12 +32,14 @@ void recorder_start(const Mode *mode);
 
 /* The mode has begun a file, in which nothing is shown yet. */
 void recorder_begin(Bool collecting);
+/* Starts or stops collection. */
 void recorder_collect(Bool on);
 
 /* A thread runs; and the thread that ran stopped at `time`. */
 void recorder_run(UInt thread, JrFlow *flow);
 void recorder_pause(ULong time, JrPause reason, UInt syscall);
 
+/* Passes on an event that is not about a frame. */
 void recorder_event(const JrFields *fields);
 
 /* Gives True. It is the snapshot of a mode that has everything in the file already. */

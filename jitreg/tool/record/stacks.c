@@ -105,7 +105,8 @@ void stacks_clear_waits(void)
         unlist(waiting[0]);
 }
 
-size_t stacks_list_frames(void *context, const JrTrack *encoded, uint32_t *listed, uint64_t *depth)
+size_t stacks_list_frames(void *context, const JrEncodedStack *encoded, uint32_t *listed,
+                          uint64_t *depth)
 {
     (void)context;
     const JrStack *stack = ((const StackState *)(const void *)encoded)->stack;

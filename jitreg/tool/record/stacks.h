@@ -11,7 +11,7 @@
 /* A stack is one machine stack: a thread's own, or a fibre's. Its JrStack holds the frames, and has
  * this as its `data`. */
 typedef struct {
-    JrTrack encoded; /* the encoder's part, with the stack's id in the file */
+    JrEncodedStack encoded; /* the encoder's part, with the stack's id in the file */
     JrStack *stack;
     UInt period; /* of collection, in which its frames were shown; 0 if none is */
     UInt thread; /* that runs it, or last did */
@@ -36,8 +36,10 @@ StackState *stacks_state(JrStack *stack);
 
 /* Ends all that the mode was told of the stack. */
 void stacks_forget(StackState *state);
+/* The same, and frees the state and its id. */
 void stacks_drop(StackState *state);
 
+/* Its thread has paused. */
 void stacks_wait(StackState *state, ULong time, JrPause reason);
 
 /* These tell the mode of the waiting so far. The first ends a wait, and the second lets all go on.
@@ -49,6 +51,7 @@ void stacks_settle(ULong time);
 void stacks_clear_waits(void);
 
 /* The encoder's hook, for the `encoded` of a StackState. */
-size_t stacks_list_frames(void *context, const JrTrack *encoded, uint32_t *listed, uint64_t *depth);
+size_t stacks_list_frames(void *context, const JrEncodedStack *encoded, uint32_t *listed,
+                          uint64_t *depth);
 
 #endif

@@ -40,12 +40,14 @@ extern CachedPlace places_cache[PLACES_CACHE_SIZE];
  * name that is added, moved or retired. */
 void places_start(void (*report)(const JrFields *fields));
 
+/* Use this while translating, and places_find for the function and its id. */
 Region places_region(Addr address);
 
 /* Whether what lies at `target` cannot change while a translation of `source` lives, so that it may
  * be looked up while translating. */
 Bool places_is_fixed(Addr source, Addr target);
 
+/* The rest is places_find, which makes an id for a function that is new, and its cache. */
 JrCodePlace places_find_slowly(Addr address);
 
 static inline CachedPlace *places_slot(Addr address)
