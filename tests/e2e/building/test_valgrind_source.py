@@ -251,3 +251,15 @@ def test_refresh_folds_edits_into_one_patch(name):
     unpack()
     apply()
     assert (MAIN.read_text(), OTHER.read_text()) == edited
+
+
+def test_refresh_keeps_the_short_context_of_a_file_that_was_not_edited():
+    unpack()
+    unpack(tree="pristine")
+    add_patch("one.patch", MAIN, 5, "one")
+    before = (PATCHES / "one.patch").read_text()
+    apply()
+    edit(OTHER, "line 25", "my edit")
+    run(PATCHES / "refresh", "one.patch", "tree", "pristine")
+    after = (PATCHES / "one.patch").read_text()
+    assert after.startswith(before) and "+my edit" in after
