@@ -13,7 +13,7 @@ void jr_lines_init(JrLines *lines, JrRegistry *registry)
 
 void jr_lines_release(JrLines *lines, void *attachment)
 {
-    uint64_t key = (uintptr_t)attachment;
+    uint64_t key = (uintptr_t)attachment * LINES_KEY_SPAN;
     jr_steps_set(&lines->steps, key, key + LINES_KEY_SPAN, 0);
 }
 
@@ -48,7 +48,8 @@ const char *jr_lines_add_file(JrLines *lines, const char *path, size_t size, uin
 
 static uint64_t lines_key(const JrLines *lines, const JitEntry *entry)
 {
-    return (uintptr_t)jr_registry_attachment(lines->registry, entry, JR_ATTACHMENT_LINES);
+    return (uintptr_t)jr_registry_attachment(lines->registry, entry, JR_ATTACHMENT_LINES) *
+           LINES_KEY_SPAN;
 }
 
 static const char *lines_give_key(JrLines *lines, JitEntry *entry)
@@ -57,7 +58,7 @@ static const char *lines_give_key(JrLines *lines, JitEntry *entry)
         return "the limit of 4,294,967,294 entries with lines is reached";
     lines->last_key += LINES_KEY_SPAN;
     return jr_registry_attach(lines->registry, entry, JR_ATTACHMENT_LINES,
-                              (void *)(uintptr_t)lines->last_key)
+                              (void *)(uintptr_t)(lines->last_key / LINES_KEY_SPAN))
                ? NULL
                : JR_CAUSE_NO_MEMORY;
 }

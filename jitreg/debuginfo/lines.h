@@ -18,7 +18,8 @@ enum {
 
 typedef struct {
     JrRegistry *registry;
-    /* Each entry's attachment is a key, and its offset N lies at key + N in here. */
+    /* An entry's offset N lies at its key + N in here. Its attachment is the key's upper half, so
+     * that a pointer of 32 bits can hold it. */
     JrSteps steps;
     uint64_t last_key;
     JrStrings files; /* the directory, a NUL, the name */

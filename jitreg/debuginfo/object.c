@@ -44,6 +44,8 @@ static void tables_read_frames(const JrTables *tables, const JrElf *elf, bool is
     uint64_t text = tables_find_text(elf);
     JrRelocated section;
     JrProblem problem = jr_relocate(elf, name, text, jr_tables_allocator(tables), &section);
+    if (tables->machine == JR_MACHINE_OTHER && section.data.size > 0)
+        problem = (JrProblem){jr_frames_other_machine, 0}; /* whatever its relocations are */
     jr_tables_report(tables, name, problem);
     JrFrames frames = {
         .machine = tables->machine,
