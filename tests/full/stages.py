@@ -12,7 +12,7 @@ from functools import partial
 
 from run import run_all, run_pytest, summary
 
-from . import arm64, regtest, series, unfixed
+from . import arm64, packager, regtest, series, unfixed
 from .builds import BUILD, INDEPENDENT_OF_VALGRIND, VERSION, build, supported_versions
 
 INSTALLING = "e2e/building/test_installing.py"
@@ -28,6 +28,7 @@ STAGES = {
     **{version: partial(other_version, version)
        for version in supported_versions() if version != VERSION},
     "arm64": arm64.check,
+    "packager": packager.check,
     "series": series.check,
     "regtest": regtest.check,
     "install": partial(run_pytest, BUILD, ["--full", INSTALLING]),

@@ -12,6 +12,8 @@ def seeds():
     for flags in "-gdwarf-2 -fno-asynchronous-unwind-tables", "-gdwarf-4", "-gdwarf-5":
         run("gcc", *flags.split(), "-g1", "-O2", "-DREALIGNED", "-c", GUESTS / "payload.c")
         yield Path("payload.o").read_bytes()
+    run("clang", "--target=i386-linux-gnu", "-g", "-c", GUESTS / "platforms/generated.c")
+    yield Path("generated.o").read_bytes()
     run("objcopy", "-Obinary", "-j.eh_frame", "payload.o", "frames")
     frames = Path("frames").read_bytes()
     yield frames
