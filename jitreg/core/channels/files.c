@@ -13,6 +13,7 @@
 #include "jitreg/core/channels/follow.h"
 #include "jitreg/core/channels/intake.h"
 #include "jitreg/core/channels/writers.h"
+#include "jitreg/core/host/file.h"
 #include "jitreg/core/names/channel.h"
 #include "jitreg/core/pub_core_jit.h"
 
@@ -138,11 +139,9 @@ static JrFileFormat files_format_by_name(const HChar *name)
 static JrFollower *files_leading_to(const struct vg_stat *status)
 {
     for (JrFollower *file = files; file; file = file->next) {
-        struct vg_stat named;
         if (jr_follow_is(file, status) && file->fd >= 0)
             return file;
-        if (!sr_isError(VG_(stat)(file->intake.path, &named)) && named.dev == status->dev &&
-            named.ino == status->ino)
+        if (jr_file_is_at(file->intake.path, status))
             return file;
     }
     return NULL;
@@ -166,7 +165,7 @@ static JrFollower *files_add_found(Int fd, bool is_announced)
 
 static bool files_is_regular(Int fd, struct vg_stat *status)
 {
-    return jr_channels_are_on() && VG_(fstat)(fd, status) == 0 && VKI_S_ISREG(status->mode);
+    return jr_channels_are_on() && jr_file_is_regular(fd, status);
 }
 
 void jr_files_opened(Int fd, bool appends)

@@ -7,6 +7,7 @@
 #include "pub_core_mallocfree.h"
 
 #include "jitreg/base/bytes.h"
+#include "jitreg/core/host/file.h"
 #include "jitreg/core/host/heap.h"
 
 enum {
@@ -31,7 +32,7 @@ JrFollower *jr_follow_new(const HChar *path, JrFileFormat format)
 
 bool jr_follow_is(const JrFollower *file, const struct vg_stat *status)
 {
-    return file->exists && file->seen.dev == status->dev && file->seen.ino == status->ino;
+    return file->exists && jr_file_is_same(&file->seen, status);
 }
 
 static void follow_restart(JrFollower *file, Long offset)
@@ -138,7 +139,7 @@ static Int follow_open(JrFollower *file, struct vg_stat *status)
         file->intake.tally.refusal = "it cannot be opened";
         return -1;
     }
-    if (VG_(fstat)(fd, status) != 0 || status->dev != named.dev || status->ino != named.ino ||
+    if (VG_(fstat)(fd, status) != 0 || !jr_file_is_same(status, &named) ||
         follow_distrust(file, status)) {
         VG_(close)(fd);
         return -1;

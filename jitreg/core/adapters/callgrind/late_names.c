@@ -1,10 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Late names in Callgrind. This is compiled as the end of its fn.c.
- *
- * Callgrind names a block when it translates it, and charges it to the function that was last
- * called. But generated code may get its name afterwards, and is often entered by a jump. So while
- * a dump is written, each of its blocks is lent to the function that really owns the address. The
- * loan must then end, as Callgrind's tables are keyed on what it changes. */
+/* Lending the blocks of generated code to their functions. This is linked into Callgrind alone. */
+#include "jitreg/core/adapters/callgrind/late_names.h"
+
 #include "jitreg/core/pub_tool_jit.h"
 
 typedef struct {
@@ -43,7 +40,7 @@ void CLG_(jit_first_run)(BB *bb)
 static fn_node *jit_find_late_fn(const JitBlock *block)
 {
     Addr address = bb_addr(block->bb);
-    obj_node *object = get_jit_obj_node(block->bb->made_in, address);
+    obj_node *object = CLG_(get_jit_obj_node)(block->bb->made_in, address);
     const HChar *name = NULL;
     const HChar *file = NULL;
     const HChar *directory = NULL;
@@ -57,7 +54,7 @@ static fn_node *jit_find_late_fn(const JitBlock *block)
     file_node *home = CLG_(get_file_node)(object, directory, file);
     if (!VG_(get_fnname)(block->bb->made_in, address, &name))
         return NULL;
-    fn_node *fn = get_fn_node_infile(home, name);
+    fn_node *fn = CLG_(get_fn_node_in_file)(home, name);
     if (!fn->pure_cxt) {
         fn_node *alone[] = {NULL, fn};
         fn->pure_cxt = CLG_(get_cxt)(alone + 1);
@@ -91,12 +88,12 @@ static void jit_lend(BBCC *bbcc, fn_node *owner)
         return;
     jit_loans[jit_loan_count++] = (JitLoan){bbcc, old, bbcc->rec_index};
 
-    fn_node *stack[old->size + 1];
-    stack[0] = NULL;
+    fn_node **stack = jr_alloc(&jr_core_allocator, old->size + 1, sizeof(fn_node *));
     for (UInt i = 1; i < old->size; i++)
         stack[old->size - i] = old->fn[i];
     stack[old->size] = owner;
     bbcc->cxt = CLG_(get_cxt)(stack + old->size);
+    jr_free(&jr_core_allocator, stack);
     if (!VG_STREQ(old->fn[0]->name, owner->name))
         bbcc->rec_index = 0;
 }

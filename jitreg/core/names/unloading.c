@@ -1,12 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Chooses the unloaded libraries whose symbols are kept. */
-#include "jitreg/core/unloading.h"
+#include "jitreg/core/names/unloading.h"
 
-#include "pub_core_vki.h"
-
-#include "pub_core_libcfile.h"
-#include "pub_core_libcproc.h"
-
+#include "jitreg/core/host/file.h"
 #include "jitreg/core/names/channel.h"
 #include "jitreg/core/pub_core_jit.h"
 
@@ -16,17 +12,6 @@ typedef struct {
     DiEpoch loaded;
     bool is_in_a_stack;
 } Unloading;
-
-static bool unloading_is_generated(const HChar *path)
-{
-    struct vg_stat status;
-    struct vki_timeval now;
-    if (sr_isError(VG_(stat)(path, &status)))
-        return true;
-    VG_(gettimeofday)(&now, NULL);
-    Long started = now.tv_sec * 1000LL + now.tv_usec / 1000 - VG_(read_millisecond_timer)();
-    return (Long)(status.mtime * 1000 + status.mtime_nsec / 1000000) > started;
-}
 
 static void unloading_search(ExeContext *ec, void *opaque)
 {
@@ -40,7 +25,7 @@ static void unloading_search(ExeContext *ec, void *opaque)
 
 Bool VG_(jit_keeps_DebugInfo)(const DebugInfo *di, DiEpoch loaded)
 {
-    if (!jr_channels_are_on() || !unloading_is_generated(VG_(DebugInfo_get_filename)(di)))
+    if (!jr_channels_are_on() || jr_file_predates_run(VG_(DebugInfo_get_filename)(di)))
         return False;
     Unloading object = {VG_(DebugInfo_get_text_avma)(di), VG_(DebugInfo_get_text_size)(di), loaded,
                         false};

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Libraries that were compiled while the program ran, as libgccjit's are, hold generated code. So
  * stacks keep their names after they are unloaded, as under --keep-debuginfo=yes. */
-#ifndef JITREG_CORE_UNLOADING_H
-#define JITREG_CORE_UNLOADING_H
+#ifndef JITREG_CORE_NAMES_UNLOADING_H
+#define JITREG_CORE_NAMES_UNLOADING_H
 
 #include "pub_tool_basics.h"
 

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Keeps the labels and static functions of each ELF object. */
-#include "jitreg/core/symbol_tables.h"
+#include "jitreg/core/adapters/symbol_tables.h"
 
 #include <elf.h>
 

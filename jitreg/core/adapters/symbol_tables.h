@@ -1,16 +1,15 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* What Valgrind leaves out when it reads an ELF symbol table: symbols of size 0, and the
- * translation unit to which each static function belongs. Tools ask through pub_tool_jit.h. */
-#ifndef JITREG_CORE_SYMBOL_TABLES_H
-#define JITREG_CORE_SYMBOL_TABLES_H
+ * translation unit to which each static function belongs. These hooks are for readelf.c and
+ * debuginfo.c, and a tool asks through VG_(jit_labels) and its neighbours in pub_tool_jit.h.
+ *
+ * Each wanted symbol takes a few words, and constant time. Nothing fails. */
+#ifndef JITREG_CORE_ADAPTERS_SYMBOL_TABLES_H
+#define JITREG_CORE_ADAPTERS_SYMBOL_TABLES_H
 
 #include "pub_tool_basics.h"
 
 #include "pub_tool_debuginfo.h"
-
-#include "jitreg/core/pub_tool_jit.h"
-
-/* ---- For readelf.c and debuginfo.c ---- */
 
 /* Whether the symbols of the table that is about to be read are wanted. */
 Bool VG_(jit_begin_symbol_table)(const DebugInfo *di);
