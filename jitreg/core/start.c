@@ -6,7 +6,6 @@
 #include "pub_core_libcprint.h"
 #include "pub_core_options.h"
 
-#include "jitreg/core/channels/requests.h"
 #include "jitreg/core/host/care.h"
 #include "jitreg/core/host/needs.h"
 #include "jitreg/core/host/platform.h"
@@ -21,10 +20,6 @@
 
 #ifdef JIT_WITH_EPOCHS
 #include "jitreg/core/names/epochs.h"
-#endif
-#ifdef JIT_WITH_CHANNELS
-#include "jitreg/core/channels/files.h"
-#include "jitreg/core/channels/gdb.h"
 #endif
 #ifdef JIT_WITH_UNWINDING
 #include "jitreg/core/channels/tables/dump_tables.h"
@@ -42,6 +37,13 @@
 
 /* ---- Wiring ---- */
 
+/* A channel needs no header: its description is all that it shows to the rest of the core. */
+#define START_CHANNEL(description)                                                                 \
+    do {                                                                                           \
+        extern JrChannel description;                                                              \
+        jr_channels_add(&(description));                                                           \
+    } while (0)
+
 /* Channels are numbered and listeners are told in this order. Options need the channels, but there
  * may be no option, so each way in calls this first. */
 static void start_wire(void)
@@ -51,11 +53,11 @@ static void start_wire(void)
         return;
     is_wired = true;
 
-    jr_channels_add(&jr_requests_channel);
+    START_CHANNEL(jr_requests_channel);
 #ifdef JIT_WITH_CHANNELS
-    jr_channels_add(&jr_perf_map_channel);
-    jr_channels_add(&jr_jitdump_channel);
-    jr_channels_add(&jr_gdb_channel);
+    START_CHANNEL(jr_perf_map_channel);
+    START_CHANNEL(jr_jitdump_channel);
+    START_CHANNEL(jr_gdb_channel);
 #endif
 
 #ifdef JIT_WITH_EPOCHS

@@ -94,6 +94,7 @@ const char *jr_lines_preserve(JrLines *lines, const JrSlot *piece, uint64_t star
     if (!past)
         return JR_CAUSE_NO_MEMORY;
     past->source = entry->source;
+    past->late = entry->late;
     const char *cause = lines_give_key(lines, past);
     if (cause)
         return cause;

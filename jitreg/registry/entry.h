@@ -7,28 +7,26 @@
 
 #include "jitreg/registry/pool.h"
 
-typedef enum {
-    JR_SOURCE_REQUESTS,
-    JR_SOURCE_PERF_MAP,
-    JR_SOURCE_JITDUMP,
-    JR_SOURCE_GDB,
-    JR_SOURCE_COUNT
-} JrSource;
+/* The host's number for the way by which a name came, below JR_SOURCES_MAX. */
+typedef uint8_t JrSource;
+
+enum {
+    JR_SOURCES_MAX = 32
+};
 
 /* Only the registry writes to it. */
 typedef struct {
     uint64_t start; /* as registered or last moved, whatever has been covered since */
     uint64_t end;
     uint32_t owner;          /* a tag for withdrawing a group of entries; 0 for none */
-    unsigned pieces : 29;    /* live runs of addresses; 0 once retired */
+    unsigned pieces : 28;    /* live runs of addresses; 0 once retired */
     unsigned headless : 1;   /* listed by start, as its first byte may have been covered */
     unsigned remembered : 1; /* a captured stack refers to it, so it outlives its retirement */
     unsigned attached : 1;
-    uint8_t source; /* a JrSource */
-    char name[];    /* cut and escaped */
+    unsigned late : 1; /* as registered */
+    JrSource source;
+    char name[]; /* cut and escaped */
 } JitEntry;
-
-_Static_assert(JR_SOURCE_COUNT <= 32, "a set of sources is a 32-bit mask");
 
 /* Copies `name`, whose NUL is at `length`, and zeroes the other members. NULL when memory runs out.
  */

@@ -59,13 +59,13 @@ void jr_history_mark_gone(JrHistory *history, uint64_t start, uint64_t end);
 void jr_history_name_gone(JrHistory *history, JitEntry *entry);
 
 /* Whether the entry names a whole code buffer, so that a late name inside it is a finer name for
- * the same code. Files are left out: they show freed code only by naming something over it. */
+ * the same code. Late names are left out: their files show freed code only by naming something
+ * over it. */
 static inline bool jr_history_is_buffer(const JitEntry *entry)
 {
     const uint64_t page = 4096;
     uint64_t size = entry->end - entry->start;
-    return (entry->source == JR_SOURCE_REQUESTS || entry->source == JR_SOURCE_GDB) &&
-           (size % page == 0 || size >= 16 * page);
+    return !entry->late && (size % page == 0 || size >= 16 * page);
 }
 
 /* The watch that speaks for `address` in `epoch`. If it is NULL or open, today's name applies. */

@@ -63,8 +63,8 @@ typedef struct {
     JrHistory history; /* watch addresses here to have jr_registry_resolve remember them */
     JrMap attachments[JR_ATTACHMENT_KINDS];
     JrPool pool;
-    size_t entry_count;              /* live now */
-    uint64_t added[JR_SOURCE_COUNT]; /* ever */
+    size_t entry_count;             /* live now */
+    uint64_t added[JR_SOURCES_MAX]; /* ever */
     char escaped[JR_ESCAPED_MAX];
 } JrRegistry;
 

@@ -186,7 +186,8 @@ JrRegistryStatus jr_registry_add(JrRegistry *registry, const JrRegistration *reg
     if (!entry)
         return JR_REGISTRY_NO_MEMORY;
     entry->owner = registration->owner;
-    entry->source = (uint8_t)registration->source;
+    entry->source = registration->source;
+    entry->late = registration->late;
     registry->entry_count++;
     registry->added[entry->source]++;
     update_install(registry, place, entry,

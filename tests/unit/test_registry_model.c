@@ -111,7 +111,8 @@ static Entry *newest_at(uint64_t start)
 
 static void step_add(JrRegistry *registry, uint64_t start, uint64_t end)
 {
-    JrRegistration new = {names[pick(JR_COUNT(names))], 1, start, end, JR_SOURCE_GDB, 0, false};
+    JrRegistration new = {names[pick(JR_COUNT(names))], 1, start, end,
+                          JR_SOURCES_MAX - 1,           0, false};
     new.owner = (uint32_t)pick(4);
     new.late = pick(2);
     if (!succeeded(jr_registry_add(registry, &new)))

@@ -19,7 +19,7 @@ void VG_(jit_listen)(ChangeListener *listener)
         changes_listeners[changes_count++] = listener;
 }
 
-static void changes_tell(JitChangeKind kind, const JrEvent *event)
+static void changes_tell(JitChangeKind kind, const JrNameEvent *event)
 {
     for (size_t i = 0; i < changes_count; i++) {
         JitChange change = {kind, event->start, event->end, .is_gone = event->is_gone};
@@ -34,13 +34,13 @@ static void changes_tell(JitChangeKind kind, const JrEvent *event)
     }
 }
 
-static void changes_listen(const JrEvent *event)
+static void changes_listen(const JrNameEvent *event)
 {
-    if (event->kind == JR_EVENT_ADDED)
+    if (event->kind == JR_ON_ADDED)
         changes_tell(JitAdded, event);
-    else if (event->kind == JR_EVENT_CODE_GONE)
+    else if (event->kind == JR_ON_CODE_GONE)
         changes_tell(JitUnmapped, event);
-    else if (event->kind == JR_EVENT_CHANGED && event->change->kind != JR_CHANGE_ADDED)
+    else if (event->kind == JR_ON_CHANGED && event->change->kind != JR_CHANGE_ADDED)
         changes_tell(event->change->kind == JR_CHANGE_MOVED ? JitMoved : JitRetired, event);
 }
 

@@ -113,9 +113,9 @@ static void gdb_search_debug_files(void)
     }
 }
 
-static void gdb_listen(const JrEvent *event)
+static void gdb_listen(const JrNameEvent *event)
 {
-    if (event->kind != JR_EVENT_UNMAPPED)
+    if (event->kind != JR_ON_UNMAPPED)
         return;
     for (SizeT i = 0; i < gdb_stripped.capacity; i++) {
         const JrMapSlot *slot = &gdb_stripped.slots[i];

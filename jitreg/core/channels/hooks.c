@@ -28,9 +28,9 @@ static Hook *hook_at(Addr entry)
     return (Hook *)(Addr)jr_map_get(&hooks, entry);
 }
 
-static void hook_listen(const JrEvent *event)
+static void hook_listen(const JrNameEvent *event)
 {
-    for (SizeT i = 0; event->kind == JR_EVENT_UNMAPPED && i < hooks.capacity; i++) {
+    for (SizeT i = 0; event->kind == JR_ON_UNMAPPED && i < hooks.capacity; i++) {
         const JrMapSlot *slot = &hooks.slots[i];
         /* A removal may pull another hook into this slot. */
         while (slot->value && event->start <= slot->key && slot->key < event->end)

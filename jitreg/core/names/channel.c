@@ -11,20 +11,16 @@
 
 #include "jitreg/core/pub_tool_jit.h"
 
-enum {
-    CHANNELS_MAX = sizeof((JrRegistry){0}.added) / sizeof(uint64_t)
-};
+STATIC_ASSERT(JR_SOURCES_MAX <= 8 * sizeof(UInt));
 
-STATIC_ASSERT(CHANNELS_MAX <= 32);
-
-static const JrChannel *channel_list[CHANNELS_MAX];
+static const JrChannel *channel_list[JR_SOURCES_MAX];
 static UInt channel_count;
 static UInt channel_chosen = ~0U; /* bit N stands for source N */
 static bool channel_is_any_on = true;
 
 void jr_channels_add(JrChannel *channel)
 {
-    vg_assert(channel_count < CHANNELS_MAX);
+    vg_assert(channel_count < JR_SOURCES_MAX);
     channel->source = (JrSource)channel_count;
     channel_list[channel_count++] = channel;
     if (channel->listener)

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* A channel is one way in which a runtime publishes names. This is how it describes itself.
  *
- * A channel defines one JrChannel, start.c passes it to jr_channels_add, and it then feeds names.h.
+ * A channel is a file in channels/, listed in its sources.am, that defines one JrChannel and feeds
+ * names.h. One START_CHANNEL line in start.c wires it.
  * --jit-sources, --help, --stats, the closing note, "v.info jit" and a trace's list of sources all
  * learn of it from that description. The functions here take one step for each channel. */
 #ifndef JITREG_CORE_NAMES_CHANNEL_H
@@ -75,7 +76,7 @@ void jr_tally_reject(JrTally *tally, uint64_t position, const HChar *cause);
 
 /* ---- For the rest of the core. VG_(jit_poll) is here too. ---- */
 
-/* Numbers channels from 0, and turns them on. It asserts that the registry has room for one more.
+/* Numbers channels from 0, and turns them on. There is room for JR_SOURCES_MAX.
  */
 void jr_channels_add(JrChannel *channel);
 

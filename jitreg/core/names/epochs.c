@@ -181,11 +181,11 @@ static void epochs_settle_unloads(Addr start, Addr end)
     unloaded_end = 0;
 }
 
-static void epochs_listen(const JrEvent *event)
+static void epochs_listen(const JrNameEvent *event)
 {
-    if (event->kind == JR_EVENT_CODE_GONE)
+    if (event->kind == JR_ON_CODE_GONE)
         epochs_note_unloads(event->start, event->end);
-    else if (event->kind == JR_EVENT_NAMING)
+    else if (event->kind == JR_ON_NAMING)
         epochs_settle_unloads(event->start, event->end);
 }
 

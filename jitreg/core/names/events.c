@@ -14,7 +14,7 @@ void jr_events_listen(JrListener *listener)
         events_listeners[events_count++] = listener;
 }
 
-void jr_events_tell(JrEvent event)
+void jr_events_tell(JrNameEvent event)
 {
     for (size_t i = 0; i < events_count; i++)
         events_listeners[i](&event);

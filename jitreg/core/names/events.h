@@ -15,41 +15,41 @@
 
 typedef enum {
     /* The range is about to be given a name, by an addition or a move that may yet be refused. */
-    JR_EVENT_NAMING,
+    JR_ON_NAMING,
     /* `entry` is about to move. */
-    JR_EVENT_MOVING,
+    JR_ON_MOVING,
     /* The range has gained or lost `entry`, as `change` says. */
-    JR_EVENT_CHANGED,
+    JR_ON_CHANGED,
     /* The addition in `change`, which was told before, now has all its lines and unwind rules. */
-    JR_EVENT_ADDED,
+    JR_ON_ADDED,
 
-    /* An unmapping gives these three in turn, and then JR_EVENT_CLEARED. The first comes even under
+    /* An unmapping gives these three in turn, and then JR_ON_CLEARED. The first comes even under
      * --jit-sources=none, and the second only if the range `had_code`. The range still has its
      * names, and a listener to the third may change names. */
-    JR_EVENT_UNMAPPING,
-    JR_EVENT_CODE_GONE,
-    JR_EVENT_UNMAPPED,
+    JR_ON_UNMAPPING,
+    JR_ON_CODE_GONE,
+    JR_ON_UNMAPPED,
 
     /* The range has no code and no names any more. */
-    JR_EVENT_CLEARED
-} JrEventKind;
+    JR_ON_CLEARED
+} JrNameEventKind;
 
 /* Valid during the call. */
 typedef struct {
-    JrEventKind kind;
+    JrNameEventKind kind;
     Addr start, end;
-    const JitEntry *entry;  /* JR_EVENT_MOVING, JR_EVENT_CHANGED and JR_EVENT_ADDED */
-    const JrChange *change; /* JR_EVENT_CHANGED and JR_EVENT_ADDED */
-    bool is_gone;  /* JR_EVENT_ADDED: it names code that was unmapped, and is retired at once */
-    bool had_code; /* JR_EVENT_UNMAPPING: the range may have held translated code */
-} JrEvent;
+    const JitEntry *entry;  /* JR_ON_MOVING, JR_ON_CHANGED and JR_ON_ADDED */
+    const JrChange *change; /* JR_ON_CHANGED and JR_ON_ADDED */
+    bool is_gone;  /* JR_ON_ADDED: it names code that was unmapped, and is retired at once */
+    bool had_code; /* JR_ON_UNMAPPING: the range may have held translated code */
+} JrNameEvent;
 
-typedef void JrListener(const JrEvent *event);
+typedef void JrListener(const JrNameEvent *event);
 
 /* For the rest of the run. There is no limit to their number. */
 void jr_events_listen(JrListener *listener);
 
 /* For names.c. It costs one call for each listener. */
-void jr_events_tell(JrEvent event);
+void jr_events_tell(JrNameEvent event);
 
 #endif

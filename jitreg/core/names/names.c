@@ -25,8 +25,8 @@ static void names_changed(void *context, const JrChange *change)
     jr_core_discard(change->start, change->end);
     if (change->kind == JR_CHANGE_ADDED)
         names_addition = *change;
-    jr_events_tell((JrEvent){JR_EVENT_CHANGED, change->start, change->end, .entry = change->entry,
-                             .change = change});
+    jr_events_tell((JrNameEvent){JR_ON_CHANGED, change->start, change->end, .entry = change->entry,
+                                 .change = change});
 }
 
 static void names_release(void *context, JrAttachmentKind kind, void *data)
@@ -60,7 +60,7 @@ void jr_names_release_lines_with(void (*release)(void *lines))
 static void names_clear(Addr start, Addr end)
 {
     jr_registry_retire(jr_names_registry(), start, end);
-    jr_events_tell((JrEvent){JR_EVENT_CLEARED, .start = start, .end = end});
+    jr_events_tell((JrNameEvent){JR_ON_CLEARED, .start = start, .end = end});
 }
 
 static bool names_is_for_gone_code(const JrChange *addition)
@@ -83,8 +83,8 @@ void jr_names_end_addition(void)
     if (!change.entry)
         return;
     bool is_gone = names_is_for_gone_code(&change);
-    jr_events_tell((JrEvent){JR_EVENT_ADDED, change.start, change.end, .entry = change.entry,
-                             .change = &change, .is_gone = is_gone});
+    jr_events_tell((JrNameEvent){JR_ON_ADDED, change.start, change.end, .entry = change.entry,
+                                 .change = &change, .is_gone = is_gone});
     /* Such a name stays only long enough to get its lines and to reach what ran there. Code that
      * is mapped there later must not have it. */
     if (is_gone) {
@@ -97,7 +97,7 @@ void jr_names_end_addition(void)
 JrAddition jr_names_add(const JrRegistration *registration)
 {
     jr_events_tell(
-        (JrEvent){JR_EVENT_NAMING, .start = registration->start, .end = registration->end});
+        (JrNameEvent){JR_ON_NAMING, .start = registration->start, .end = registration->end});
     JrAddition addition = {.status = jr_registry_add(jr_names_registry(), registration)};
     addition.is_new = names_addition.entry != NULL;
     if (!names_addition_waits)
@@ -124,8 +124,8 @@ JrRegistryStatus jr_names_move(Addr from, Addr to)
     const JitEntry *entry = jr_registry_find(jr_names_registry(), from);
     if (entry) {
         jr_events_tell(
-            (JrEvent){JR_EVENT_NAMING, .start = to, .end = to + (entry->end - entry->start)});
-        jr_events_tell((JrEvent){JR_EVENT_MOVING, entry->start, entry->end, .entry = entry});
+            (JrNameEvent){JR_ON_NAMING, .start = to, .end = to + (entry->end - entry->start)});
+        jr_events_tell((JrNameEvent){JR_ON_MOVING, entry->start, entry->end, .entry = entry});
     }
     return jr_registry_move(jr_names_registry(), from, to);
 }
@@ -149,18 +149,18 @@ static void names_lose_code(Addr start, Addr end)
     names_going_end = 0;
     jr_history_mark_gone(&jr_names_registry()->history, start, end);
     jr_core_mark_gone(start, end);
-    jr_events_tell((JrEvent){JR_EVENT_CODE_GONE, .start = start, .end = end});
+    jr_events_tell((JrNameEvent){JR_ON_CODE_GONE, .start = start, .end = end});
 }
 
 void VG_(jit_notify_unmap)(Addr start, SizeT size, Bool had_code)
 {
     Addr end = start + size;
-    jr_events_tell((JrEvent){JR_EVENT_UNMAPPING, start, end, .had_code = had_code});
+    jr_events_tell((JrNameEvent){JR_ON_UNMAPPING, start, end, .had_code = had_code});
     if (!jr_channels_are_on() || size == 0)
         return;
     if (had_code)
         names_lose_code(start, end);
-    jr_events_tell((JrEvent){JR_EVENT_UNMAPPED, .start = start, .end = end});
+    jr_events_tell((JrNameEvent){JR_ON_UNMAPPED, .start = start, .end = end});
     names_clear(start, end);
 }
 

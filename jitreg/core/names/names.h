@@ -28,7 +28,7 @@ JrAddition jr_names_add(const JrRegistration *registration);
 /* Adds a parser's symbol with the source, owner and lateness in `how`, and counts the result. */
 JrAddition jr_names_add_symbol(JrTally *tally, const JrSymbol *symbol, JrRegistration how);
 
-/* Between these, one entry may be added and given its lines. JR_EVENT_ADDED waits for the end. */
+/* Between these, one entry may be added and given its lines. JR_ON_ADDED waits for the end. */
 void jr_names_begin_addition(void);
 void jr_names_end_addition(void);
 

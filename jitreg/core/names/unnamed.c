@@ -66,19 +66,19 @@ static ULong unnamed_take(JrTable *from, Addr start, Addr end, JrTable *to)
     return count;
 }
 
-static void unnamed_listen(const JrEvent *event)
+static void unnamed_listen(const JrNameEvent *event)
 {
     Addr start = event->start;
     Addr end = event->end;
-    if (event->kind == JR_EVENT_CHANGED) {
+    if (event->kind == JR_ON_CHANGED) {
         ULong count = unnamed_take(&unnamed_blocks, start, end, NULL);
         unnamed_counts.unnamed -= event->change->late ? count : 0;
-    } else if (event->kind == JR_EVENT_ADDED && event->is_gone) {
+    } else if (event->kind == JR_ON_ADDED && event->is_gone) {
         unnamed_counts.unnamed -= unnamed_take(&unnamed_gone, start, end, NULL);
-    } else if (event->kind == JR_EVENT_CODE_GONE) {
+    } else if (event->kind == JR_ON_CODE_GONE) {
         unnamed_take(&unnamed_gone, start, end, NULL);
         unnamed_take(&unnamed_blocks, start, end, &unnamed_gone);
-    } else if (event->kind == JR_EVENT_UNMAPPED) {
+    } else if (event->kind == JR_ON_UNMAPPED) {
         unnamed_take(&unnamed_blocks, start, end, NULL);
     }
 }

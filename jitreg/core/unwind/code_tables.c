@@ -63,13 +63,13 @@ static void tables_release_lines(void *lines)
     jr_lines_release(&tables_lines, lines);
 }
 
-static void tables_listen(const JrEvent *event)
+static void tables_listen(const JrNameEvent *event)
 {
-    if (event->kind == JR_EVENT_CHANGED) {
+    if (event->kind == JR_ON_CHANGED) {
         jr_unwind_follow(&tables_unwind, event->change);
-    } else if (event->kind == JR_EVENT_CLEARED) {
+    } else if (event->kind == JR_ON_CLEARED) {
         jr_unwind_unmap(&tables_unwind, event->start, event->end);
-    } else if (event->kind == JR_EVENT_MOVING) {
+    } else if (event->kind == JR_ON_MOVING) {
         JrTables tables = jr_code_tables("a move");
         jr_tables_prepare_move(&tables, event->entry);
     }

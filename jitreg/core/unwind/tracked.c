@@ -138,9 +138,9 @@ void VG_(jit_notify_signal)(ThreadId tid, Bool has_frame)
         jr_notes_put(&jr_tracked_notes, &note);
 }
 
-static void tracked_listen(const JrEvent *event)
+static void tracked_listen(const JrNameEvent *event)
 {
-    if (event->kind != JR_EVENT_UNMAPPING || !VG_(jit_tracks_calls))
+    if (event->kind != JR_ON_UNMAPPING || !VG_(jit_tracks_calls))
         return;
     jr_notes_drop(&jr_tracked_notes, event->start, event->end);
     if (event->had_code)
