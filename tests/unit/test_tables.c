@@ -152,7 +152,7 @@ static void no_form_gives_a_value_that_is_cut_off(void **state)
     const JrDwarf dwarf = {.line_str = jr_cursor("a", 2), .str = jr_cursor("b", 2)};
     for (uint64_t form = 0; form < 256; form++) {
         JrCursor nothing = jr_cursor("", 0);
-        JrFormValue value = jr_form_read(&nothing, &(JrUnit){&dwarf, false, 5}, form);
+        JrFormValue value = jr_form_read(&nothing, &(JrUnit){&dwarf, false, 5, 8}, form);
         assert_null(value.string.text);
         assert_int_equal(value.number, 0);
     }
