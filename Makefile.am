@@ -21,10 +21,11 @@ include jitreg/base/sources.am
 include jitreg/registry/sources.am
 include jitreg/callers/sources.am
 include jitreg/debuginfo/sources.am
+include jitreg/cache/sources.am
 include jitreg/stack/local.mk
 include jitreg/trace/local.mk
 pure_sources = $(base_sources) $(registry_sources) $(callers_sources) $(debuginfo_sources) \
-	$(stack_sources) $(trace_sources) $(trace_encoder_sources) $(trace_decoder_sources)
+	$(cache_sources) $(stack_sources) $(trace_sources) $(trace_encoder_sources) $(trace_decoder_sources)
 
 include .scripts/valgrind.mk
 include jitreg/core/local.mk

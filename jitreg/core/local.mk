@@ -12,3 +12,4 @@ include jitreg/core/adapters/callgrind/sources.am
 include jitreg/core/channels/sources.am
 include jitreg/core/unwind/sources.am
 include jitreg/core/channels/tables/sources.am
+include jitreg/core/cache/sources.am

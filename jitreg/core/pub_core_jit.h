@@ -28,6 +28,9 @@ void VG_(jit_finish)(void);
 
 /* ---- m_translate.c ---- */
 
+/* LibVEX_Translate, or the same from --translation-cache. It may be left by a fault. */
+VexTranslateResult VG_(jit_translate)(VexTranslateArgs *arguments);
+
 /* Where the next translation keeps the code that its indirect jump goes through. */
 void VG_(jit_offer_indirect_exit)(const void **exit);
 

@@ -98,6 +98,20 @@ void VG_(jit_needs_tracing_requests)(void);
  * Call it before the options are read. */
 void VG_(jit_has_shadow_stack)(void);
 
+/* Lets --translation-cache reuse this tool's translations in later runs, without instrumenting them
+ * again. So instrumenting may depend only on the block, the options, addresses in the tool's
+ * executable, and the answers to questions; and only a question may have an effect. Call it
+ * in post_clo_init at the latest. */
+void VG_(jit_has_repeatable_translations)(void);
+
+/* Both give question(first, second), and may be called whether or not there is a cache. Before a
+ * translation is reused, its questions are asked again, in order. The first must then get the same
+ * answer. The second may get another, which is written into the translation; its result is only
+ * for use as a 64-bit constant, in a way that the optimiser cannot fold. */
+typedef UWord (*JitQuestion)(UWord first, UWord second);
+UWord VG_(jit_ask)(JitQuestion question, UWord first, UWord second);
+UWord VG_(jit_ask_each_run)(JitQuestion question, UWord first, UWord second);
+
 /* How many sources there are once the guest has started, a source's name in --jit-sources, and how
  * many entries it has added so far. */
 UInt VG_(jit_source_count)(void);

@@ -34,6 +34,9 @@
 #ifdef JIT_WITH_TRACER
 #include "jitreg/core/adapters/changes.h"
 #endif
+#ifdef JIT_WITH_CACHE
+#include "jitreg/core/cache/cache.h"
+#endif
 
 /* ---- Wiring ---- */
 
@@ -83,6 +86,9 @@ void VG_(jit_start)(void)
 {
     start_wire();
     jr_channels_start();
+#ifdef JIT_WITH_CACHE
+    jr_cache_start();
+#endif
 }
 
 void VG_(jit_finish)(void)
@@ -92,6 +98,9 @@ void VG_(jit_finish)(void)
     jr_late_frames_print();
 #endif
     jr_closing_print();
+#ifdef JIT_WITH_CACHE
+    jr_cache_finish();
+#endif
 }
 
 /* ---- Options ---- */
@@ -166,6 +175,10 @@ Bool VG_(jit_process_option)(const HChar *arg)
     else if (VG_BOOL_CLO(arg, "--jit", yes))
         option_set_jit(yes);
 #endif
+#ifdef JIT_WITH_CACHE
+    else if (jr_cache_option(arg))
+        return True;
+#endif
     else
         return jr_channels_option(arg);
     return True;
@@ -191,6 +204,9 @@ void VG_(jit_print_usage)(void)
 #ifdef JIT_WITH_CALLS
         "    --jit-private-stacks=no|yes  stacks that generated code switches to are\n"
         "                              ordinary memory, as Erlang's are [no]\n"
+#endif
+#ifdef JIT_WITH_CACHE
+        JR_CACHE_USAGE
 #endif
         "\n";
     start_wire();

@@ -21,6 +21,7 @@ man1_MANS += docs/valgrind-jitreg.1
 tool_sources =
 tool_sources += jitreg/tool/clock.c
 tool_sources += jitreg/tool/core_access.c
+tool_sources += jitreg/tool/instrument/asked.c
 tool_sources += jitreg/tool/instrument/helpers.c
 tool_sources += jitreg/tool/instrument/instrument.c
 tool_sources += jitreg/tool/instrument/instrument_calls.c

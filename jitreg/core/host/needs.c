@@ -20,3 +20,8 @@ void VG_(jit_has_shadow_stack)(void)
 {
     needs.has_shadow_stack = true;
 }
+
+void VG_(jit_has_repeatable_translations)(void)
+{
+    needs.has_repeatable_translations = true;
+}

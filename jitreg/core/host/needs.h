@@ -8,6 +8,7 @@
 typedef struct {
     bool takes_tracing_requests;
     bool has_shadow_stack;
+    bool has_repeatable_translations; /* may be said as late as post_clo_init */
 } JrToolNeeds;
 
 /* Final once the tool's pre_clo_init has run. */

@@ -77,6 +77,17 @@ Addr jr_code_row(Addr a)
     return jr_code_kind_at(a) == JR_CODE_PLAIN ? code_row_start : 0;
 }
 
+UWord jr_code_digest(UWord start, UWord size)
+{
+    uint64_t digest = 0;
+    for (Addr a = start; a <= start + size;) {
+        Addr row = jr_code_row(a);
+        digest = jr_mix(digest ^ row) + a;
+        a = row ? code_row_end : a + 1;
+    }
+    return (UWord)digest;
+}
+
 JrCodeKind jr_code_kind_of_target(Addr target)
 {
     JrCodeKind kind = (JrCodeKind)jr_map_get(&code_targets, target);

@@ -27,6 +27,9 @@ Addr jr_code_row(Addr a);
  * remembered, so asking again takes constant time. */
 JrCodeKind jr_code_kind_of_target(Addr target);
 
+/* A digest of the kinds and rows from `start` to `start + size`, both included. */
+UWord jr_code_digest(UWord start, UWord size);
+
 /* Recent targets that were plain, each at (target / JR_CODE_TARGET_STEP % JR_CODE_PLAIN_TARGETS).
  * Translations look here before they call a helper. */
 enum {

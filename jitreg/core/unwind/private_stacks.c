@@ -43,6 +43,12 @@ static void private_guard(IRSB *out, IRDirty *call, IRExpr *other)
         out, IRExpr_Binop(JR_WORD_OP(Iop_CmpNE), IRExpr_RdTmp(is_own), mkIRExpr_HWord(0)));
 }
 
+static UWord private_is_generated(UWord a, UWord unused)
+{
+    (void)unused;
+    return jr_core_is_generated(a);
+}
+
 /* The helpers are those of vg_SP_update_pass, and Memcheck's for the red zone. */
 IRSB *VG_(jit_hide_private_stacks)(IRSB *in)
 {
@@ -51,7 +57,7 @@ IRSB *VG_(jit_hide_private_stacks)(IRSB *in)
     for (Int i = 0; i < in->stmts_used; i++) {
         IRStmt *statement = in->stmts[i];
         if (statement->tag == Ist_IMark)
-            is_generated = jr_core_is_generated(statement->Ist.IMark.addr);
+            is_generated = VG_(jit_ask)(private_is_generated, statement->Ist.IMark.addr, 0);
         if (is_generated && statement->tag == Ist_Dirty) {
             IRDirty *call = statement->Ist.Dirty.details;
             const HChar *name = call->cee->name;

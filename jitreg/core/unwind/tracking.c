@@ -5,14 +5,39 @@
  * only where control may pass to tracked code. */
 #include "jitreg/core/unwind/tracking_block.h"
 
+#include "jitreg/core/host/questions.h"
 #include "jitreg/core/pub_core_jit.h"
+
+static UWord track_is_plain_target(UWord target, UWord unused)
+{
+    (void)unused;
+    return jr_code_kind_of_target(target) == JR_CODE_PLAIN;
+}
+
+/* Tells the translation cache what the lookups for single instructions will find. */
+static void track_ask_for_rows(const IRSB *in)
+{
+    Addr start = 0;
+    Addr end = 0;
+    for (Int i = 0; i < in->stmts_used; i++) {
+        const IRStmt *mark = in->stmts[i];
+        if (mark->tag != Ist_IMark || mark->Ist.IMark.addr - start < end - start)
+            continue;
+        if (mark->Ist.IMark.addr != end && start)
+            VG_(jit_ask)(jr_code_digest, start, end - start);
+        start = mark->Ist.IMark.addr == end ? start : mark->Ist.IMark.addr;
+        end = mark->Ist.IMark.addr + mark->Ist.IMark.len;
+    }
+    if (start)
+        VG_(jit_ask)(jr_code_digest, start, end - start);
+}
 
 /* False if plain code needs no helper on its way to `target`. Otherwise narrows `*guard`. */
 static bool track_may_enter(Track *track, IRExpr *target, IRExpr **guard)
 {
     Addr known = 0;
     if (track_constant(target, &known))
-        return jr_code_kind_of_target(known) != JR_CODE_PLAIN;
+        return !VG_(jit_ask)(track_is_plain_target, known, 0);
     IRExpr *offset = track_op(track, Iop_And64, target,
                               track_word((UWord)(JR_CODE_PLAIN_TARGETS - 1) * JR_CODE_TARGET_STEP));
     IRExpr *place = track_op(track, Iop_Add64, offset, track_word((UWord)jr_code_plain_targets));
@@ -149,6 +174,8 @@ IRSB *VG_(jit_track_calls)(IRSB *in)
     SizeT size = ((SizeT)track.value_count + 1) * sizeof(TrackValue);
     track.values = LibVEX_Alloc(size);
     jr_zero(track.values, size);
+    if (jr_questions_are_heard())
+        track_ask_for_rows(in);
     Int push = 0;
     Int end_of_push = 0;
     for (Int i = 0; i < in->stmts_used; i++) {

@@ -5,6 +5,7 @@
 #include "pub_tool_libcassert.h"
 #include "pub_tool_options.h"
 
+#include "jitreg/core/pub_tool_jit.h"
 #include "jitreg/tool/clock.h"
 #include "jitreg/tool/instrument/instrument_block.h"
 #include "jitreg/tool/options.h"
@@ -27,17 +28,20 @@ void instrument_start(const Helpers *quick, const BlockCounter *by_block, Bool k
     counting = options.clock == JR_CLOCK_INSTR;
     counter = by_block;
     keeps_site = keeps_return_site;
+    if (!counter)
+        VG_(jit_has_repeatable_translations)();
     /* Chasing would hide direct calls, and count instructions that were only speculated. */
     VG_(clo_vex_control).guest_chase = False;
 }
 
 /* Quick helpers read the processor's counter, without asking whether the guest has made it trap. */
-static const Helpers *choose_helpers(void)
+static UWord choose_helpers(UWord unused, UWord also_unused)
 {
+    (void)unused, (void)also_unused;
     if (!options.tracks_calls)
-        return NULL;
-    return quick_helpers && (counting || !trace_clock.asks_kernel) ? quick_helpers
-                                                                   : &general_helpers;
+        return 0;
+    return (UWord)(quick_helpers && (counting || !trace_clock.asks_kernel) ? quick_helpers
+                                                                           : &general_helpers);
 }
 
 static void add_to_clock(Block *block, IRExpr *amount)
@@ -64,14 +68,14 @@ static Bool may_leave_function(const Block *block, Addr target, Bool is_conditio
     /* A jump to its own entry is a loop, unless the function has just given up its frame. */
     if (target >= from->start && target < from->end)
         return target == from->entry && is_compiled_function(from) && block->sp && !is_conditional;
-    Region to = places_region(target);
+    Region to = asked_region(target);
     if (from->kind == REGION_UNNAMED && to.kind == REGION_UNNAMED) {
         Bool is_near = target - block->address + NEAR_BRANCH <= (Addr)2 * NEAR_BRANCH;
         Bool is_in_block = target >= block->extents->base[0] && target <= block->address;
         return !is_in_block && !(is_conditional && is_near);
     }
     Bool no_transition = to.kind == REGION_STUB || to.kind == REGION_OPAQUE;
-    return !(no_transition && places_is_fixed(block->address, target));
+    return !(no_transition && asked_is_fixed(block->address, target));
 }
 
 static void add_direct_jump(Block *block, Addr target, IRExpr *guard, Bool is_conditional)
@@ -100,11 +104,11 @@ static void on_instruction(Block *block, const IRStmt *mark)
     Addr address = mark->Ist.IMark.addr;
     block->uncounted += block->repeats && address != block->address;
     if (helpers && !block->address) {
-        block->region = places_region(address);
+        block->region = asked_region(address);
     } else if (helpers && address != block->address &&
                (address < block->region.start || address >= block->region.end)) {
         /* Code may run on into the next function without a jump. */
-        Region next = places_region(address);
+        Region next = asked_region(address);
         Bool is_function = next.kind != REGION_STUB && next.kind != REGION_OPAQUE;
         if (is_function && !(next.kind == REGION_UNNAMED && block->region.kind == next.kind)) {
             count_so_far(block);
@@ -204,7 +208,7 @@ IRSB *instrument_block(VgCallbackClosure *closure, IRSB *in, const VexGuestLayou
                        IRType host_word)
 {
     (void)closure, (void)layout, (void)host, (void)guest_word, (void)host_word;
-    helpers = choose_helpers();
+    helpers = (const Helpers *)VG_(jit_ask)(choose_helpers, 0, 0);
     SizeT temporaries = (SizeT)in->tyenv->types_used + 1;
     Block block = {.out = deepCopyIRSBExceptStmts(in), .is_local = LibVEX_Alloc(temporaries)};
     block.extents = extents;

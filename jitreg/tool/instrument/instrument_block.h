@@ -4,9 +4,9 @@
 #define JITREG_TOOL_INSTRUMENT_INSTRUMENT_BLOCK_H
 
 #include "jitreg/tool/arch.h"
+#include "jitreg/tool/instrument/asked.h"
 #include "jitreg/tool/instrument/helpers.h"
 #include "jitreg/tool/instrument/ir.h"
-#include "jitreg/tool/symbols/places.h"
 
 typedef struct {
     IRSB *out;

@@ -38,12 +38,12 @@ static IRExpr *slot_differs(Block *block, Addr slot, Addr expected)
 static Bool call_through_stub(Block *block, const Helpers *helpers, Addr stub)
 {
     IRSB *out = block->out;
-    UWord stub_count = 0;
-    Addr slot = arch_stub_slot(stub, &stub_count);
-    Addr target = 0;
-    if (!slot || !VG_(jit_read_guest)(&target, slot, sizeof target))
+    Stub found = asked_stub(stub);
+    Addr slot = found.slot;
+    Addr target = found.target;
+    if (!slot)
         return False;
-    if (places_region(target).kind == REGION_STUB) {
+    if (asked_region(target).kind == REGION_STUB) {
         /* Lazy binding is still to come. Translate again after it. */
         add_helper(block, helpers, True, ir_word(0), ir_word(block->uncounted));
         addStmtToIRSB(
@@ -52,16 +52,17 @@ static Bool call_through_stub(Block *block, const Helpers *helpers, Addr stub)
         add_exit(block, slot_differs(block, slot, target), Ijk_InvalICache, stub);
         return True;
     }
-    Region callee = places_region(target);
-    if (!is_compiled_function(&callee) || !shortcuts_skip_stub(block->extents, stub, target))
+    Region callee = asked_region(target);
+    if (!is_compiled_function(&callee) || !found.may_skip ||
+        !shortcuts_skip_stub(block->extents, stub, target))
         return False;
     /* In case it differs, the stub counts itself. The mask is then 0. */
     IRExpr *differs = slot_differs(block, slot, target);
     IRExpr *mask = ir_binary(out, Ity_I64, Iop_Sub64,
                              ir_assign(out, Ity_I64, IRExpr_Unop(Iop_1Uto64, differs)), ir_word(1));
-    IRExpr *extra = ir_binary(out, Ity_I64, Iop_And64, mask, ir_word(stub_count));
+    IRExpr *extra = ir_binary(out, Ity_I64, Iop_And64, mask, ir_word(found.instructions));
     add_helper(block, helpers, True,
-               ir_binary(out, Ity_I64, Iop_And64, mask, ir_word(places_find(target).function)),
+               ir_binary(out, Ity_I64, Iop_And64, mask, ir_word(asked_function(target))),
                ir_binary(out, Ity_I64, Iop_Add64, extra, ir_word(block->uncounted)));
     add_exit(block, ir_binary(out, Ity_I1, Iop_CmpEQ64, mask, ir_word(0)), Ijk_Boring, stub);
     out->next = ir_word(target);
@@ -80,15 +81,15 @@ void instrument_call(Block *block, const Helpers *helpers)
                 NULL);
         return;
     }
-    Bool is_fixed = known && places_is_fixed(block->address, known);
-    if (is_fixed && helpers->shortcuts && places_region(known).kind == REGION_STUB &&
+    Bool is_fixed = known && asked_is_fixed(block->address, known);
+    if (is_fixed && helpers->shortcuts && asked_region(known).kind == REGION_STUB &&
         call_through_stub(block, helpers, known))
         return;
     /* A call into the function's own middle, as in a retpoline, is no new call of it. */
     const Region *own = &block->region;
     Bool is_inner = is_compiled_function(own) && known > own->start && known < own->end;
     if (is_fixed)
-        target = ir_word(is_inner ? 0 : places_find(known).function);
+        target = ir_word(is_inner ? 0 : asked_function(known));
     add_helper(block, helpers, is_fixed, target, ir_word(block->uncounted));
 }
 

@@ -21,8 +21,7 @@ static void add_extent(VexGuestExtents *extents, Addr start, UShort size)
 
 Bool shortcuts_skip_stub(const VexGuestExtents *extents, Addr stub, Addr target)
 {
-    /* A debugger may break or step in the stub. */
-    if (extents->n_used != 1 || core_checks_code(stub) || core_has_debugger())
+    if (extents->n_used != 1)
         return False;
     /* These are the core's own, by which it files the translation once it is made. */
     VexGuestExtents *filed = (VexGuestExtents *)(Addr)extents;

@@ -108,6 +108,14 @@ def need_program(name):
     return shutil.which(name) or pytest.skip(f"{name} is not installed")
 
 
+def in_namespace(*kinds):
+    """What to put before a command. Skips the test where that is not allowed."""
+    prefix = ["unshare", "--map-root-user", *kinds]
+    if run(*prefix, "true", status=None).returncode:
+        pytest.skip("cannot make a private namespace")
+    return prefix
+
+
 def _is_fresh(program, dependency_file):
     try:
         inputs = dependency_file.read_text().splitlines()

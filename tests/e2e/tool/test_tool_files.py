@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from harness import BIN, guest, jitreg, not_emulated, run, valgrind
+from harness import BIN, guest, in_namespace, jitreg, not_emulated, run, valgrind
 from tracing import Trace, children, record
 
 BBV = ["--mode=bbv", "--bb-out-file=bb", "--pc-out-file=pc"]
@@ -22,13 +22,6 @@ def command(*arguments, options=(), path="trace"):
     return [BIN / "valgrind", "--command-line-only=yes", "--tool=jitreg", "--clock=instr",
             "--vgdb=no", f"--jitreg-out-file={path}", *options, guest("tool/outputs.c", "-O2"),
             *arguments]
-
-
-def in_namespace(*kinds):
-    prefix = ["unshare", "--map-root-user", *kinds]
-    if run(*prefix, "true", status=None).returncode:
-        pytest.skip("cannot make a private namespace")
-    return prefix
 
 
 def with_own_process_ids():
