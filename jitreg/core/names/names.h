@@ -2,7 +2,8 @@
 /* The process's one registry of names. Channels change it through these functions, which tell the
  * listeners of events.h and discard the translations of what changed.
  *
- * So call them only where translations may be discarded. Beyond that, costs and refusals are those
+ * So call them only where translations may be discarded: in a client request, after a system call,
+ * in a channel's own callbacks, and never from a helper. Beyond that, costs and refusals are those
  * of registry/registry.h: a change that is refused changes nothing. */
 #ifndef JITREG_CORE_NAMES_NAMES_H
 #define JITREG_CORE_NAMES_NAMES_H
