@@ -5,6 +5,7 @@
 #include "jitreg/base/text.h"
 #include "jitreg/base/varint.h"
 #include "jitreg/trace/decoder.h"
+#include "jitreg/trace/lz4.h"
 
 enum {
     OPERATION_MAX = 1 + 3 * JR_VARINT_MAX,
@@ -14,6 +15,7 @@ enum {
 };
 
 _Static_assert(JR_CHUNK_LEAST == sizeof(JrChunkHeader) + END_MAX + 1, "a header, END and a zero");
+_Static_assert((int)JR_CHUNK_MAX <= JR_LZ4_INPUT_MAX, "a chunk is one block");
 
 /* Keeps the compiler from moving stores across it. */
 static void order_stores(void)
@@ -39,6 +41,40 @@ void jr_chunk_seal(uint8_t *chunk, size_t size)
     jr_copy(chunk, &header, sizeof header);
     jr_store32(chunk + offsetof(JrChunkHeader, checksum),
                jr_trace_checksum(chunk + covered, size - covered));
+}
+
+size_t jr_chunk_compress(uint8_t *to, const uint8_t *chunk, size_t size)
+{
+    JrChunkHeader header;
+    jr_copy(&header, chunk, sizeof header);
+    size_t plain = size - sizeof header;
+    size_t block =
+        jr_lz4_compress(to + sizeof header, plain - plain / 4, chunk + sizeof header, plain);
+    if (!block) {
+        jr_copy(to, chunk, size);
+        return size;
+    }
+    header.flags |= JR_CHUNK_COMPRESSED << JR_CHUNK_KIND_SHIFT;
+    if (header.needs < JR_COMPRESSED_NEEDS)
+        header.needs = JR_COMPRESSED_NEEDS;
+    jr_copy(to, &header, sizeof header);
+    return sizeof header + block;
+}
+
+size_t jr_chunk_expand(uint8_t *to, const uint8_t *chunk, size_t size)
+{
+    JrChunkHeader header;
+    jr_copy(&header, chunk, sizeof header);
+    if (header.flags >> JR_CHUNK_KIND_SHIFT != JR_CHUNK_COMPRESSED) {
+        jr_copy(to, chunk, size);
+        return size;
+    }
+    header.flags &= (1 << JR_CHUNK_KIND_SHIFT) - 1;
+    jr_copy(to, &header, sizeof header);
+    size_t plain = 0;
+    bool is_whole = jr_lz4_expand(to + sizeof header, JR_CHUNK_MAX - sizeof header,
+                                  chunk + sizeof header, size - sizeof header, &plain);
+    return is_whole ? sizeof header + plain : 0;
 }
 
 /* Makes the operation whose operands end at `end` visible. */

@@ -72,6 +72,12 @@ void jr_file_header_seal(JrFileHeader *header);
 /* Seals a chunk that `exchange` was given. Do it on a copy if the original must stay readable. */
 void jr_chunk_seal(uint8_t *chunk, size_t size);
 
+/* Each copies a chunk of `size` bytes to `to`, which has room for JR_CHUNK_MAX, and gives the size
+ * of the copy, which has to be sealed. The first compresses the chunk if that pays. The second
+ * undoes that, and gives 0 if it cannot. */
+size_t jr_chunk_compress(uint8_t *to, const uint8_t *chunk, size_t size);
+size_t jr_chunk_expand(uint8_t *to, const uint8_t *chunk, size_t size);
+
 /* For a chunk of `size` bytes that could not be written: keeps as many of its operations as fit in
  * `most` bytes together with an END record, adds that, and gives the new size. The chunk must be
  * aligned, with room for `most`, which is at least JR_CHUNK_LEAST. It has to be sealed again. */

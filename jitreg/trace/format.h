@@ -63,13 +63,18 @@ enum {
 /* Readers skip the contents of chunks of other kinds. */
 typedef enum {
     JR_CHUNK_OPERATIONS,
+    JR_CHUNK_COMPRESSED, /* operations as one LZ4 block */
 } JrChunkKind;
+
+enum {
+    JR_COMPRESSED_NEEDS = 2
+};
 
 typedef struct {
     uint32_t magic;
     uint32_t checksum; /* of the rest of the header and the operations */
     uint32_t sequence; /* counts from 0 */
-    uint16_t size;     /* of the operations */
+    uint16_t size;     /* of the operations, as stored */
     uint8_t flags;
     uint8_t needs; /* a reader of an older format than this must refuse the file */
     uint64_t time; /* the clock before the first operation */

@@ -5,6 +5,7 @@
 trace_sources =
 trace_sources += jitreg/trace/checksum.c
 trace_sources += jitreg/trace/decoder.c
+trace_sources += jitreg/trace/lz4.c
 
 trace_encoder_sources =
 trace_encoder_sources += jitreg/trace/encoder.c

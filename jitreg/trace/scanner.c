@@ -2,6 +2,8 @@
 /* Finding a file's chunks in order, past any damage. */
 #include "jitreg/trace/scanner.h"
 
+#include "jitreg/trace/lz4.h"
+
 enum {
     HEADER_SIZE = sizeof(JrChunkHeader),
     OPERATIONS_MAX = JR_CHUNK_MAX - HEADER_SIZE,
@@ -110,15 +112,23 @@ static bool accept(JrScanner *scanner, uint64_t offset, const JrChunkHeader *hea
         scanner->ended = true;
         return false;
     }
-    bool has_operations = header->flags >> JR_CHUNK_KIND_SHIFT == JR_CHUNK_OPERATIONS;
+    unsigned kind = header->flags >> JR_CHUNK_KIND_SHIFT;
     *chunk = (JrChunk){
-        .operations = jr_cursor(scanner->buffer + HEADER_SIZE, has_operations ? size : 0),
+        .operations =
+            jr_cursor(scanner->buffer + HEADER_SIZE, kind == JR_CHUNK_OPERATIONS ? size : 0),
         .offset = offset + HEADER_SIZE,
         .time = header->time,
         .has_facts = header->flags & JR_CHUNK_HAS_FACTS,
         .after_gap = header->sequence != scanner->sequence,
         .verified = true,
+        .compressed = kind == JR_CHUNK_COMPRESSED,
     };
+    if (chunk->compressed) {
+        size_t expanded = 0;
+        chunk->lacks_end = !jr_lz4_expand(scanner->expanded, sizeof scanner->expanded,
+                                          scanner->buffer + HEADER_SIZE, size, &expanded);
+        chunk->operations = jr_cursor(scanner->expanded, expanded);
+    }
     if (chunk->after_gap)
         add_damage(scanner, scanner->offset, header->sequence - scanner->sequence);
     scanner->offset = chunk->offset + size;
@@ -200,8 +210,9 @@ void jr_scanner_skip_to_facts(JrScanner *scanner)
 
 bool jr_scanner_check_rest(JrScanner *scanner, const JrChunk *chunk)
 {
-    if (!chunk->verified || chunk->operations.offset == chunk->operations.size)
+    bool is_read = chunk->operations.offset == chunk->operations.size && !chunk->lacks_end;
+    if (!chunk->verified || is_read)
         return false;
-    add_damage(scanner, chunk->offset + chunk->operations.offset, 1);
+    add_damage(scanner, chunk->offset + (chunk->compressed ? 0 : chunk->operations.offset), 1);
     return true;
 }

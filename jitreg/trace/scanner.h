@@ -26,6 +26,8 @@ typedef struct {
     bool after_gap;
     bool verified; /* false for a last chunk that is unsealed or cut short */
     bool cut;
+    bool compressed;
+    bool lacks_end; /* it could not be expanded past `operations` */
 } JrChunk;
 
 typedef struct {
@@ -38,6 +40,7 @@ typedef struct {
     bool io_error;
     uint8_t needs; /* if not 0, the later version that the chunk at `offset` needs */
     uint8_t buffer[JR_CHUNK_MAX];
+    uint8_t expanded[JR_CHUNK_MAX - sizeof(JrChunkHeader)];
     uint8_t window[4096];
 } JrScanner;
 

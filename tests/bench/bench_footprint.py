@@ -49,7 +49,7 @@ def main():
                          "MB"),
                  at_most(f"An event, time, {name}", bytes_an_event(), 2.5, "bytes")]
         run(tracing("--clock=instr", *work))
-        rows.append(at_most(f"An event, instr, {name}", bytes_an_event(), 2.5, "bytes"))
+        rows.append(at_most(f"An event, instr, {name}", bytes_an_event(), 0.7, "bytes"))
     short, long = (megabytes_at_the_end(times * size(15, quick=1)) for times in (1, 10))
     rows.append(at_most("Growth of memory in a run ten times as long, CPython", [long - short], 2,
                         "MB"))

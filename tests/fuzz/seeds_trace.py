@@ -6,6 +6,7 @@ import struct
 TRACE, PROFILE, SAMPLE = 0, 2, 3
 SEALED_WITH_FACTS = 3
 VERSION = 2
+COMPRESSED = 1
 
 
 def fields(*values):
@@ -22,6 +23,14 @@ def chunk(number, body, kind=0, needs=0):
     flags = SEALED_WITH_FACTS | kind << 4
     return struct.pack("<4sIIHBBQ", b"CHNK", 0, number, len(body), flags, needs,
                        1000 * number) + body
+
+
+def repeated(first, distance, length, last):
+    """An LZ4 block with one match. `first` has 15 bytes or more, and `last` fewer."""
+    def rest(count):
+        return b"\xff" * (count // 255) + bytes([count % 255])
+    return (b"\xff" + rest(len(first) - 15) + first + struct.pack("<H", distance)
+            + rest(length - 19) + bytes([len(last) << 4]) + last)
 
 
 def file(mode, *chunks, version=VERSION):
@@ -45,10 +54,13 @@ def seeds():
     handed_on = record(40) + fields(0x60, 3) + record(42, 1, 5) + record(41) + fields(0x40, 1)
     unknown = record(31, 1, b"fact") + record(99, b"event")
     yield file(TRACE, (0, facts + static + start + spelt_out + handed_on + unknown, 0, VERSION),
-               (1, b"\x90 no operations", 1), (2, start + calls + end))
+               (1, b"\x90 no operations", 2), (2, start + calls + end))
     yield file(TRACE, (0, facts + start + calls), (1, start + unknown + end, 0, VERSION + 1))
     yield file(TRACE, (0, facts + start + spelt_out + record(5, 2, 0)),
                (2, start + record(32, 5, 2, 1, 2) + calls + b"\x03" * 9 + end))
+    yield file(TRACE,
+               (0, repeated(facts + start + calls, len(calls), 300, end), COMPRESSED, VERSION),
+               (1, repeated(start + spelt_out, 3, 40, end)[:-2], COMPRESSED, VERSION))
     contexts = facts + record(6, 1, 0, 1) + record(6, 2, 1, 2)
     yield file(PROFILE, (0, contexts + record(38, 1, 2, 3, 50, 5, 10, 20) + end))
     yield file(SAMPLE, (0, contexts + fields(0x20, 9) + record(39, 1, 2, 10, 1, 1, 7, 99) + end))

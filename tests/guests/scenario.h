@@ -15,6 +15,16 @@ static volatile long effect;
 /* Keeps the call before it from becoming a tail call. */
 #define WORK() (effect = effect + 1)
 
+/* Takes a number of instructions that varies, but is the same in each run. Between calls, it keeps
+ * their trace from being compressed to almost nothing. */
+INLINED void dawdle(void)
+{
+    static unsigned state;
+    state = state * 1664525 + 1013904223;
+    for (unsigned rounds = state >> 27; rounds; rounds--)
+        __asm__ volatile("");
+}
+
 typedef struct {
     const char *name;
     void (*run)(void);

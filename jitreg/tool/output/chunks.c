@@ -40,6 +40,7 @@ static struct {
 
 static _Alignas(8) uint8_t unshared_area[JR_CHUNK_MAX];
 static _Alignas(8) uint8_t sealed[JR_CHUNK_MAX];
+static _Alignas(8) uint8_t ending[JR_CHUNK_MAX]; /* a chunk that is being cut down to fit */
 
 static void unmap_live(void)
 {
@@ -109,8 +110,19 @@ static JrRoom next_room(size_t needed)
     return room;
 }
 
-static Int write_sealed(size_t size, ULong offset)
+/* Counts of instructions repeat with the calls. Times do not, so that searching them is wasted. */
+static Bool calls_repeat(void)
 {
+    return options.clock == JR_CLOCK_INSTR &&
+           (options.mode == JR_MODE_TRACE || options.mode == JR_MODE_RING);
+}
+
+static Int write_sealed(const uint8_t *chunk, size_t size, ULong offset)
+{
+    if (calls_repeat())
+        size = jr_chunk_compress(sealed, chunk, size);
+    else
+        jr_copy(sealed, chunk, size);
     jr_chunk_seal(sealed, size);
     Int error = file_write(file, sealed, size, offset);
     if (!error)
@@ -118,18 +130,18 @@ static Int write_sealed(size_t size, ULong offset)
     return error;
 }
 
-/* Writes as much of `sealed` as will go, followed by the ending. */
+/* Writes as much of `ending` as will go, followed by the ending. */
 static Bool write_what_fits(size_t size, ULong offset, const JrRoom *stop)
 {
     for (size_t most = JR_CHUNK_MAX; most >= JR_CHUNK_LEAST; most = size - size / 8 - 1) {
-        size = jr_chunk_end(sealed, size, most, stop->reason, stop->detail);
-        if (!write_sealed(size, offset))
+        size = jr_chunk_end(ending, size, most, stop->reason, stop->detail);
+        if (!write_sealed(ending, size, offset))
             return True;
     }
     return False;
 }
 
-/* Ends the file with the cause, in place of the chunk in `sealed` unless `size` is 0, or else at
+/* Ends the file with the cause, in place of the chunk in `ending` unless `size` is 0, or else at
  * the cost of some of the last one. */
 static void end_file_early(size_t size, const JrRoom *stop)
 {
@@ -138,10 +150,11 @@ static void end_file_early(size_t size, const JrRoom *stop)
     if (size && write_what_fits(size, chunks->end, stop))
         return;
     size = chunks->end - chunks->last;
-    Bool has_last = chunks->last && size <= JR_CHUNK_MAX;
+    if (!chunks->last || size > JR_CHUNK_MAX)
+        return;
+    size = file_read(file, sealed, size, chunks->last) ? jr_chunk_expand(ending, sealed, size) : 0;
     /* A last chunk that is cut short at least cannot pass for the end of a whole recording. */
-    if (has_last &&
-        !(file_read(file, sealed, size, chunks->last) && write_what_fits(size, chunks->last, stop)))
+    if (!size || !write_what_fits(size, chunks->last, stop))
         chunks->end--;
 }
 
@@ -175,8 +188,9 @@ static JrRoom store(const uint8_t *chunk, size_t size)
         error = live.error;
         size = 0;
     } else {
-        jr_copy(sealed, chunk, size);
-        error = write_sealed(size, chunks->end);
+        error = write_sealed(chunk, size, chunks->end);
+        if (error)
+            jr_copy(ending, chunk, size);
     }
     if (!error)
         return (JrRoom){.bytes = unshared_area};

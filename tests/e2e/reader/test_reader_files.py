@@ -55,10 +55,18 @@ def test_a_cut_off_trace_gives_all_before_the_cut():
     assert report()["complete"] is False
     entries = [event for event in dump() if event[2] == "enter"]
     assert entries == [event for event in whole if event[2] == "enter"][:len(entries)]
-    # No byte before the cut goes unread: an entry and an exit take a few, so ten hold a call.
+    assert rows()["fib"]["calls"] > FIB_CALLS / 3
+
+
+def test_no_byte_before_a_cut_goes_unread():
+    """Times are not compressed. An entry and an exit take a few bytes, so 20 hold a call."""
+    path = subject(n=24, clock="time")
+    data = path.read_bytes()
+    size = data.index(b"CHNK", len(data) // 2) + CHUNK // 2
+    os.truncate(path, size)
     calls = rows()["fib"]["calls"]
-    os.truncate(path, size - 10)
-    assert 0 < calls - rows()["fib"]["calls"] <= 5 and calls > FIB_CALLS / 3
+    os.truncate(path, size - 20)
+    assert 0 < calls - rows()["fib"]["calls"] <= 6
 
 
 def test_a_damaged_trace_gives_all_but_one_chunk():

@@ -53,7 +53,7 @@ def trace(middle):
 
 
 @pytest.mark.parametrize("middle", [
-    chunk(1, bytes([0x40, 1, 0x90, 0xFF]), has_facts=False, kind=1),
+    chunk(1, bytes([0x40, 1, 0x90, 0xFF]), has_facts=False, kind=2),
     chunk(1, record(2, 1, 0, 16, 0, 0, 0, b"no fact"), kind=15),
     chunk(1, record(31, 1, b"fact") + record(127, b"event"), needs=2),
 ], ids=["chunk", "chunk-with-flag", "records"])

@@ -47,7 +47,7 @@ def dump_until_cut(path):
 @seeds(1, 20)
 def test_recording_killed_at_ten_random_moments_is_a_prefix(seed):
     command = [BIN / "valgrind", "-q", "--tool=jitreg", "--clock=instr", "--jitreg-out-file=trace",
-               guest("tool/modes.c", "-O2"), "split", "400", "30000"]
+               guest("tool/endings.c", "-O2"), "many_slow_calls", "60000"]
 
     def record_until(size):
         with contextlib.suppress(FileNotFoundError):

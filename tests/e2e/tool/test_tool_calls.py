@@ -32,7 +32,7 @@ def test_counts_across_many_chunks():
     assert trace.calls("fib") == 242785
     assert trace.functions["fib"]["total"] == trace.functions["fib"]["self"]
     assert trace.functions["fib"]["total"] < trace.functions["main"]["total"]
-    assert os.path.getsize("trace") < 2.5 * 2 * 242785
+    assert os.path.getsize("trace") < 0.7 * 2 * 242785
 
 
 def test_quick_and_general_helpers_agree():

@@ -190,7 +190,7 @@ def test_profile_on_a_disk_that_the_guest_fills():
 
 
 def test_bus_error_on_a_full_disk_is_no_truncation():
-    result = on_small_disk("1m", "loses_block")
+    result = on_small_disk("1m", "loses_block", options=["--clock=time"])  # for its size
     assert result.stdout == "finished\n" and "truncated" not in result.stderr
     assert_stopped("trace", "No space left on device")
     assert Trace("trace").calls("before") == 1

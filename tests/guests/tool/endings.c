@@ -125,9 +125,20 @@ FUNCTION void exits(void)
 
 FUNCTION void many_calls(void)
 {
-    for (long i = strtol(arguments[2], NULL, 10); i > 0; i--)
+    for (long i = strtol(arguments[2], NULL, 10); i > 0; i--) {
+        dawdle();
         before();
+    }
     puts("finished");
+}
+
+FUNCTION void many_slow_calls(void)
+{
+    for (long i = strtol(arguments[2], NULL, 10); i > 0; i--) {
+        for (int round = 0; round < 30; round++)
+            dawdle();
+        before();
+    }
 }
 
 /* Has a child kill it, as Valgrind would see a signal that it sent itself. */
@@ -177,4 +188,4 @@ FUNCTION void forgets_environment(void)
 MAIN(SCENARIO(truncates), SCENARIO(forgets_environment), SCENARIO(forks), SCENARIO(thread_forks),
      SCENARIO(vforks), SCENARIO(spawns), SCENARIO(execs), SCENARIO(next_program), SCENARIO(crashes),
      SCENARIO(thread_crashes), SCENARIO(exits), SCENARIO(many_calls), SCENARIO(is_killed),
-     SCENARIO(clobbers))
+     SCENARIO(clobbers), SCENARIO(many_slow_calls))

@@ -39,8 +39,10 @@ static void require(int holds, const char *what)
 
 FUNCTION void many_calls(void)
 {
-    for (int i = 0; i < 100000; i++)
+    for (int i = 0; i < 100000; i++) {
+        dawdle();
         after();
+    }
     puts("finished");
     fflush(stdout);
 }
