@@ -18,5 +18,5 @@ def test_there_are_no(check):
 
 
 def test_patches_reach_only_the_core():
-    patches = "".join(path.read_text() for path in (ROOT / "patches").glob("*.patch"))
+    patches = "".join(path.read_text() for path in (ROOT / "patches").rglob("*.patch"))
     assert set(re.findall(r'^\+#\s*include "jitreg/(\w+)/', patches, re.M)) == {"core"}
