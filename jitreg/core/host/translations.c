@@ -7,8 +7,8 @@
 
 #include "jitreg/core/pub_tool_jit.h"
 
-/* m_transtab.c indexes translations by aligned runs of this size. A range within one run is
- * discarded some 500 times faster than one that crosses into the next, which scans everything. */
+/* m_transtab.c indexes translations by aligned runs of this size. Without the patch for quick
+ * discards, a range that crosses into the next run scans everything, which is 500 times slower. */
 enum {
     DISCARD_RUN = 8192,
     DISCARD_MOST_RUNS = 64

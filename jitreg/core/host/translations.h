@@ -5,8 +5,8 @@
 
 #include "pub_core_basics.h"
 
-/* Discards the translations of [start, end). It is cheap when there are none, and scans all that
- * exist for a range past 512 KiB. Never call it while a translation runs. */
+/* Discards the translations of [start, end). It is cheap when there are none. Never call it while a
+ * translation runs. */
 void jr_core_discard(Addr start, Addr end);
 
 #endif

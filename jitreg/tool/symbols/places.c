@@ -22,14 +22,19 @@ CachedPlace places_cache[PLACES_CACHE_SIZE];
 
 static void (*report_code)(const JrFields *fields);
 
-/* Behind the cache: places by address, packed. The second holds all that the registry can change.
- */
-static JrMap symbol_places;
-static JrMap other_places;
+enum {
+    PLACES_PART = 64,
+    PLACES_PAGE = 64 * PLACES_PART
+};
 
-/* Bounds on the addresses in `other_places`, so that most registrations leave it alone. */
-static Addr other_low = UINT64_MAX;
-static Addr other_high;
+typedef struct {
+    JrMap places; /* by address, packed */
+    JrMap pages;  /* by number: a bit for each part of the page that may hold places */
+} PlaceMap;
+
+/* Behind the cache. The second holds all that the registry can change. */
+static PlaceMap symbol_places;
+static PlaceMap other_places;
 
 /* Code of an ELF object that registered names can cover, now or later. */
 static Region yielding_region(RegionKind kind, Object *object, Addr address, Extent extent)
@@ -123,10 +128,18 @@ static JrCodePlace place_in(const Region *region, Addr address)
     return (JrCodePlace){stripped_function(object, region->entry), at, at == JR_AT_ENTRY};
 }
 
+static void remember_place(PlaceMap *map, Addr address, uint64_t packed)
+{
+    Addr page = address / PLACES_PAGE;
+    uint64_t part = 1ULL << address % PLACES_PAGE / PLACES_PART;
+    jr_map_put(&map->places, &jr_core_allocator, address, packed);
+    jr_map_put(&map->pages, &jr_core_allocator, page, jr_map_get(&map->pages, page) | part);
+}
+
 JrCodePlace places_find_slowly(Addr address)
 {
-    uint64_t packed = jr_map_get(&symbol_places, address);
-    packed = packed ? packed : jr_map_get(&other_places, address);
+    uint64_t packed = jr_map_get(&symbol_places.places, address);
+    packed = packed ? packed : jr_map_get(&other_places.places, address);
     JrCodePlace place = {(uint32_t)(packed >> 32), (uint16_t)packed >> 2, packed & 2};
     if (!packed) {
         bool was_running = clock_hold();
@@ -134,9 +147,7 @@ JrCodePlace places_find_slowly(Addr address)
         place = place_in(&region, address);
         packed = (uint64_t)place.function << 32 | place.at << 2 | place.restarts << 1 | 1;
         bool is_symbol = region.kind == REGION_SYMBOL && !VG_(jit_is_over_elf)();
-        jr_map_put(is_symbol ? &symbol_places : &other_places, &jr_core_allocator, address, packed);
-        other_low = is_symbol ? other_low : VG_MIN(other_low, address);
-        other_high = is_symbol ? other_high : VG_MAX(other_high, address);
+        remember_place(is_symbol ? &symbol_places : &other_places, address, packed);
         if (was_running)
             clock_release();
     }
@@ -150,32 +161,54 @@ static void forget_address(JrMap *map, Addr address)
         *places_slot(address) = (CachedPlace){0};
 }
 
-/* Takes the shorter way: through the range, or through the map. */
-static void forget_places(JrMap *map, Addr start, Addr end)
+/* True if the page has left the map. */
+static bool forget_in_page(PlaceMap *map, Addr page, Addr first, Addr last)
 {
-    if (end - start < map->capacity / 4) {
-        for (Addr address = start; address < end; address++)
-            forget_address(map, address);
-        return;
+    uint64_t parts = jr_map_get(&map->pages, page);
+    if (!parts)
+        return false;
+    for (uint64_t left = parts; left; left &= left - 1) {
+        Addr part = page * PLACES_PAGE + (Addr)__builtin_ctzll(left) * PLACES_PART;
+        Addr low = VG_MAX(part, first);
+        Addr high = VG_MIN(part + (PLACES_PART - 1), last);
+        for (Addr i = 0; low <= high && i <= high - low; i++)
+            forget_address(&map->places, low + i);
+        if (low == part && high == part + (PLACES_PART - 1))
+            parts &= ~(left & -left);
     }
-    for (size_t i = 0; i < map->capacity; i++) {
-        /* A removal may pull a later item into this slot. */
-        while (map->slots[i].value && map->slots[i].key - start < end - start)
-            forget_address(map, map->slots[i].key);
-    }
+    if (parts)
+        jr_map_put(&map->pages, &jr_core_allocator, page, parts);
+    else
+        jr_map_remove(&map->pages, page);
+    return !parts;
 }
 
-static void forget_other_places(Addr start, Addr end)
+/* Takes the shorter way: through the range's pages, or through the map's. */
+static void forget_places(PlaceMap *map, Addr start, Addr end)
 {
-    if (start <= other_high && end > other_low)
-        forget_places(&other_places, start, end);
+    if (start >= end)
+        return;
+    Addr first = start / PLACES_PAGE;
+    Addr last = (end - 1) / PLACES_PAGE;
+    if (last - first <= map->pages.capacity / 4) {
+        for (Addr page = first; page <= last; page++)
+            forget_in_page(map, page, start, end - 1);
+        return;
+    }
+    for (size_t i = 0; i < map->pages.capacity;) {
+        JrMapSlot slot = map->pages.slots[i];
+        bool is_within = slot.value && slot.key >= first && slot.key <= last;
+        /* A removal may pull a later item into this slot. */
+        if (!is_within || !forget_in_page(map, slot.key, start, end - 1))
+            i++;
+    }
 }
 
 static void on_unmapped(Addr start, SizeT size)
 {
     if (objects_forget(start, start + size))
         forget_places(&symbol_places, start, start + size);
-    forget_other_places(start, start + size);
+    forget_places(&other_places, start, start + size);
 }
 
 static void on_mapped(Addr start, SizeT size, Bool readable, Bool writable, Bool executable,
@@ -207,7 +240,7 @@ static void discard_around(Addr start, Addr end)
 static void on_jit_change(const JitChange *change)
 {
     bool was_running = clock_hold();
-    forget_other_places(change->start, change->end);
+    forget_places(&other_places, change->start, change->end);
     if (change->kind == JitAdded && change->late)
         functions_name_late(change->start, change->end, change->name, change->is_gone);
     else if (change->kind == JitUnmapped)
