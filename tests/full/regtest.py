@@ -50,10 +50,10 @@ def with_subdirectories(directory):
                          for below in with_subdirectories(f"{directory}/{name}"))]
 
 
-def run_test(tree, test):
+def run_test(tree, test, env=None):
     """Gives the set of its faults, or None if this machine lacks what it needs."""
     with subprocess.Popen(["perl", "tests/vg_regtest", test], cwd=tree, start_new_session=True,
-                          stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
+                          env=env, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
                           stderr=subprocess.STDOUT) as process:
         try:
             output, _ = process.communicate(timeout=TIMEOUT_SECONDS)
@@ -77,11 +77,14 @@ def runs(tree, test):
         yield run_test(tree, test) or set()
 
 
+def tests_in(directory):
+    """Run them in turn, as they share files."""
+    return [f"{directory}/{path.stem}" for path in sorted((OURS / directory).glob("*.vgtest"))
+            if path.stem not in LEFT_OUT]
+
+
 def run_directory(directory):
-    """In order, as the tests of one directory share files."""
-    tests = [f"{directory}/{path.stem}" for path in sorted((OURS / directory).glob("*.vgtest"))
-             if path.stem not in LEFT_OUT]
-    outcomes = {test: run_test(OURS, test) for test in tests}
+    outcomes = {test: run_test(OURS, test) for test in tests_in(directory)}
     if outcomes:
         print(f"{directory}: {len(outcomes)} run", flush=True)
     return outcomes

@@ -12,7 +12,7 @@ from functools import partial
 
 from run import run_all, run_pytest, summary
 
-from . import arm64, packager, regtest, series, unfixed
+from . import arm64, packager, regtest, series, unfixed, warm_cache
 from .builds import BUILD, INDEPENDENT_OF_VALGRIND, VERSION, build, supported_versions
 
 INSTALLING = "e2e/building/test_installing.py"
@@ -31,6 +31,7 @@ STAGES = {
     "packager": packager.check,
     "series": series.check,
     "regtest": regtest.check,
+    "cache": warm_cache.check,
     "install": partial(run_pytest, BUILD, ["--full", INSTALLING]),
 }
 

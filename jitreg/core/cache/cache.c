@@ -83,7 +83,8 @@ VexTranslateResult VG_(jit_translate)(VexTranslateArgs *arguments)
 {
     /* A debugger changes what blocks are given, and tracing prints while it translates. */
     static bool has_met_debugger;
-    has_met_debugger = has_met_debugger || (reuse.store && remote_connected());
+    has_met_debugger =
+        has_met_debugger || (reuse.store && (remote_connected() || VG_(clo_vgdb) == Vg_VgdbFull));
     if (!reuse.store || has_met_debugger || arguments->traceflags || arguments->addProfInc)
         return LibVEX_Translate(arguments);
     return jr_reuse_or_translate(&reuse, arguments);

@@ -27,6 +27,7 @@ BUILD = Path(os.environ.get("JITREG_BUILD", ROOT / "build")).resolve()
 GUESTS = ROOT / "tests" / "guests"
 BIN = BUILD / "bin"
 CACHE = BUILD / "test-cache"
+TRANSLATION_CACHE = os.environ.get("JITREG_TRANSLATION_CACHE")
 
 # The guests' architecture. Where it is not this machine's, they run under qemu-user.
 MACHINE = "aarch64" if (BUILD / "libexec/valgrind/none-arm64-linux").exists() else "x86_64"
@@ -87,6 +88,10 @@ def valgrind(*arguments, tool="memcheck", **options):
     if (tool, MACHINE) == ("callgrind", "aarch64"):
         # There Callgrind misses the return of a call whose PLT stub it skips.
         arguments = "--skip-plt=no", *arguments
+    can_use_cache = tool in ("none", "memcheck", "jitreg") and "--mode=bbv" not in arguments
+    # Under a limit on the size of files, the cache would add a warning of its own.
+    if TRANSLATION_CACHE and can_use_cache and "preexec_fn" not in options:
+        arguments = f"--translation-cache={TRANSLATION_CACHE}", *arguments
     if EMULATED:
         _skip_unless_emulable(arguments)
     return run(BIN / "valgrind", "--command-line-only=yes", f"--tool={tool}", *arguments, **options)
