@@ -35,8 +35,50 @@ static JrMap code_targets; /* to their JrCodeKind */
 /* The row of unwind data found last: instructions are asked for in order. */
 static Addr code_row_start, code_row_end;
 
+#if __VALGRIND_MINOR__ >= 27
+static bool code_rows_merge(const DiCfSI *row)
+{
+    return row[0].base + row[0].len == row[1].base && row[0].cfsi_m_ix == row[1].cfsi_m_ix;
+}
+
+/* Before its debug information is read, an object has the rows of .eh_frame, not yet merged. */
+static bool code_find_early_row(const DebugInfo *di, Addr a)
+{
+    const DiCfSI *rows = di->cfsi_rd;
+    UWord first = 0;
+    for (UWord end = di->cfsi_used; end - first > 1;) {
+        UWord middle = first + (end - first) / 2;
+        *(rows[middle].base <= a ? &first : &end) = middle;
+    }
+    if (di->cfsi_used == 0 || a - rows[first].base >= rows[first].len)
+        return false;
+    UWord last = first;
+    while (first > 0 && code_rows_merge(&rows[first - 1]))
+        first--;
+    while (last + 1 < di->cfsi_used && code_rows_merge(&rows[last]))
+        last++;
+    code_row_start = rows[first].base;
+    code_row_end = rows[last].base + rows[last].len;
+    return true;
+}
+#endif
+
 static bool code_find_row(const DebugInfo *di, Addr a)
 {
+#if __VALGRIND_MINOR__ >= 27
+    if (di->deferred) {
+        if (code_find_early_row(di, a))
+            return true;
+        /* Valgrind seeks no debug file for an object that has its own DWARF. */
+        if (di->has_debug_info && !di->has_debug_frame)
+            return false;
+        if (a >= di->cfsi_minavma && a <= di->cfsi_maxavma)
+            VG_(di_load_di)((DebugInfo *)di);
+        VG_(load_di)((DebugInfo *)di, a);
+        if (di->deferred)
+            return false;
+    }
+#endif
     if (di->cfsi_used == 0 || a < di->cfsi_minavma || a > di->cfsi_maxavma)
         return false;
     Word i = ML_(search_one_cfitab)((DebugInfo *)di, a);
@@ -58,7 +100,7 @@ JrCodeKind jr_code_kind_at(Addr a)
     if (!segment || segment->kind == SkAnonC || segment->kind == SkShmC)
         return JR_CODE_GENERATED;
     DiEpoch today = VG_(current_DiEpoch)();
-#if __VALGRIND_MINOR__ >= 22
+#if __VALGRIND_MINOR__ >= 22 && __VALGRIND_MINOR__ < 27
     VG_(addr_load_di)(a);
 #endif
     const DebugInfo *owner = VG_(find_DebugInfo)(today, a);
