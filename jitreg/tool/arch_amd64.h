@@ -64,17 +64,18 @@ static inline Addr arch_handler_return(ThreadId tid)
     return VG_(jit_read_guest)(&address, VG_(get_SP)(tid), sizeof address) ? address : 0;
 }
 
-/* Wraps name_call_known_from and name_call_from, which get their return address as a fifth
- * argument, and name_leave, which takes the guest state and gives the host address to go on at. */
-#define ARCH_SHORTCUT_CALL(function)                                                               \
-#function "_shortcut: mov (%rsp), %r8; push %r8; call " #function "; pop %r11; pop %r11;"      \
-              "xor %eax, %eax; jmp *%r11; .size " #function "_shortcut, . - " #function            \
-              "_shortcut\n.p2align 4\n"
+/* Gives 0, and leaves its return address on the processor's prediction stack. In a tail call that
+ * is its caller's. A compiler that makes no tail call of it costs only speed. */
+__attribute__((naked, noinline, unused)) static UWord arch_return_by_jump(void)
+{
+    __asm__("pop %r11; xor %eax, %eax; jmp *%r11");
+}
 
+/* Defines name_leave_shortcut, to which a block may jump. It runs name_leave with the guest state
+ * and the place of that function's own return address, which it must fill in. */
 #define ARCH_SHORTCUTS(name)                                                                       \
-    __asm__(".pushsection .text\n.p2align 4\n" ARCH_SHORTCUT_CALL(name##_call_known_from)          \
-                ARCH_SHORTCUT_CALL(name##_call_from) #name                                         \
-            "_leave_shortcut: mov %rbp, %rdi; call " #name                                         \
-            "_leave; push %rax; mov $1, %eax; ret\n.popsection")
+    __asm__(".pushsection .text\n.p2align 4\n" #name                                               \
+            "_leave_shortcut: push %rax; mov %rbp, %rdi; mov %rsp, %rsi; jmp " #name               \
+            "_leave\n.popsection")
 
 #endif

@@ -276,7 +276,8 @@ void jr_encode_exit(JrEncoder *encoder, uint64_t time)
 
 void jr_encode_jump(JrEncoder *encoder, uint64_t time, uint32_t function)
 {
-    if (make_room(encoder, OPERATION_MAX, false))
+    if (make_room(encoder, OPERATION_MAX, false) &&
+        !jr_encode_jump_quickly(encoder, time, function))
         put(encoder, JR_OP_JUMP, 2, (uint64_t[]){step_to(encoder, time), function});
 }
 

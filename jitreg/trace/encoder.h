@@ -152,4 +152,25 @@ static inline bool jr_encode_exit_quickly(JrEncoder *encoder, uint64_t time)
                             JR_EXIT2_SIZE);
 }
 
+/* The bytes of a varint of at most two, without a branch. */
+static inline uint64_t jr_short_varint(uint64_t value)
+{
+    return value + (value & ~UINT64_C(0x7F)) + (uint64_t)(value > 0x7F) * 0x80;
+}
+
+static inline bool jr_encode_jump_quickly(JrEncoder *encoder, uint64_t time, uint64_t function)
+{
+    uint64_t step = time - encoder->time;
+    if (!JR_LIKELY(encoder->next < encoder->quick_end) || !JR_LIKELY(step < 1 << 14) ||
+        !JR_LIKELY(function < 1 << 21))
+        return false;
+    /* A third byte follows the first two as the second follows the first. */
+    uint64_t id = (function & 0x7F) + (uint64_t)(function > 0x7F) * 0x80 +
+                  (jr_short_varint(function >> 7) << 8);
+    size_t before = 2 + (size_t)(step > 0x7F);
+    return jr_encode_packed(encoder, time,
+                            JR_OP_JUMP + (jr_short_varint(step) << 8) + (id << 8 * before),
+                            before + 1 + (function > 0x7F) + (function > 0x3FFF));
+}
+
 #endif

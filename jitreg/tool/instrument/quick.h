@@ -116,7 +116,12 @@ INLINE void quick_jump(JrClock clock, Addr sp, Addr target)
 {
     JrStack *stack = recorder.stack;
     JrFrame *top = stack->top;
-    JrCodePlace place = places_find(target);
+    const CachedPlace *slot = places_slot(target);
+    if (UNLIKELY(slot->address != target)) {
+        helper_jump(sp, target);
+        return;
+    }
+    JrCodePlace place = slot->place;
     if (jr_stack_jump_is_plain(stack, sp, place))
         return;
     Moment moment = {.clock = clock};
@@ -138,28 +143,28 @@ INLINE Addr guest_word(const char *state, size_t offset)
 }
 
 #ifdef ARCH_SHORTCUTS
-#define USED __attribute__((used)) static
+#define RETURN_ADDRESS ((Addr)__builtin_return_address(0))
 #define DEFINE_SHORTCUTS(name, clock)                                                              \
-    USED void name##_call_known_from(Addr sp, Addr return_address, UWord function, UWord count,    \
-                                     Addr resume)                                                  \
+    static UWord name##_call_known_from(Addr sp, Addr return_address, UWord function, UWord count) \
     {                                                                                              \
-        quick_call(clock, sp, return_address, function, count, resume);                            \
+        quick_call(clock, sp, return_address, function, count, RETURN_ADDRESS);                    \
+        return arch_return_by_jump();                                                              \
     }                                                                                              \
-    USED void name##_call_from(Addr sp, Addr return_address, Addr target, UWord count,             \
-                               Addr resume)                                                        \
+    static UWord name##_call_from(Addr sp, Addr return_address, Addr target, UWord count)          \
     {                                                                                              \
-        quick_call_to(clock, sp, return_address, target, count, resume);                           \
+        quick_call_to(clock, sp, return_address, target, count, RETURN_ADDRESS);                   \
+        return arch_return_by_jump();                                                              \
     }                                                                                              \
-    USED Addr name##_leave(const char *state)                                                      \
+    __attribute__((used)) static UWord name##_leave(const char *state, Addr *go_on_at)             \
     {                                                                                              \
-        return quick_return(clock, guest_word(state, ARCH_SP), guest_word(state, ARCH_IP),         \
-                            guest_word(state, RETURN_COUNT_OFFSET));                               \
+        *go_on_at = quick_return(clock, guest_word(state, ARCH_SP), guest_word(state, ARCH_IP),    \
+                                 guest_word(state, RETURN_COUNT_OFFSET));                          \
+        return 1;                                                                                  \
     }                                                                                              \
     ARCH_SHORTCUTS(name);                                                                          \
-    extern const char name##_call_known_from_shortcut[], name##_call_from_shortcut[],              \
-        name##_leave_shortcut[];                                                                   \
-    static const Shortcuts name##_shortcuts = {name##_call_known_from_shortcut,                    \
-                                               name##_call_from_shortcut, name##_leave_shortcut};
+    extern const char name##_leave_shortcut[];                                                     \
+    static const Shortcuts name##_shortcuts = {name##_call_known_from, name##_call_from,           \
+                                               name##_leave_shortcut};
 #define SHORTCUTS(name) &name##_shortcuts
 #else
 #define DEFINE_SHORTCUTS(name, clock)

@@ -20,8 +20,7 @@ INLINE bool exit_quickly(JrFrame *frame, JrClock clock)
 INLINE bool jump_quickly(JrFrame *frame, UWord function, JrClock clock)
 {
     (void)frame;
-    jr_encode_jump(&recording_encoder, quick_time(clock), (uint32_t)function);
-    return true;
+    return jr_encode_jump_quickly(&recording_encoder, quick_time(clock), function);
 }
 
 DEFINE_QUICK_HELPERS(timed, JR_CLOCK_TIME);
