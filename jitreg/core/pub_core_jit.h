@@ -45,6 +45,16 @@ Bool VG_(jit_hook_preamble)(void *closure, IRSB *block);
  * block, and may raise `*updates`. */
 UInt VG_(jit_guard_block)(const VexGuestExtents *extents, VexRegisterUpdates *updates);
 
+/* Whether these bytes, which lie in two pages at most, are code that cannot change until a system
+ * call has had its translations discarded or suspended. */
+Bool VG_(jit_is_sealed)(Addr start, SizeT size);
+
+/* ---- m_transtab.c ---- */
+
+/* Added there: as VG_(discard_translations), for a range that is no longer executable. A
+ * translation of sealed code comes back if its code is found sealed and unchanged again. */
+void VG_(suspend_translations)(Addr start, SizeT size);
+
 /* ---- syswrap-main.c ---- */
 
 /* A system call with these six arguments is done. Translations may be discarded here. */
@@ -77,6 +87,9 @@ void VG_(jit_notify_unmap)(Addr start, SizeT size, Bool had_code);
 /* False if the guest can neither read nor run any of the range. Mapping over such a reservation
  * takes no code away, and names read ahead of time must survive it. */
 Bool VG_(jit_is_in_use)(Addr start, SizeT size);
+
+/* The address space manager is about to hear of an mprotect. Translations may be discarded here. */
+void VG_(jit_before_mprotect)(Addr start, SizeT size, UInt protection);
 
 /* VG_(jit_notify_unmap) for the top of the data segment, which stays mapped. */
 void VG_(jit_notify_shrunk_brk)(Addr start, SizeT size);

@@ -13,16 +13,20 @@
 #include "jitreg/core/host/guest.h"
 #include "jitreg/core/host/makers.h"
 #include "jitreg/core/host/mappings.h"
+#include "jitreg/core/host/sealed.h"
 
 static void syscall_opened(Int fd, UWord flags)
 {
-    if (flags & (VKI_O_WRONLY | VKI_O_RDWR))
-        jr_files_opened(fd, (flags & VKI_O_APPEND) != 0);
+    if (!(flags & (VKI_O_WRONLY | VKI_O_RDWR)))
+        return;
+    jr_sealed_opened(fd);
+    jr_files_opened(fd, (flags & VKI_O_APPEND) != 0);
 }
 
 static void syscall_mapped(Addr start, const UWord *arg)
 {
     jr_core_note_mapping(start, arg[1], (arg[3] & VKI_MAP_SHARED) != 0);
+    jr_sealed_mapped(start, arg[1]);
     jr_makers_note_protection(start, arg[1], arg[2]);
     /* This is how a jitdump is announced to perf. */
     if ((arg[2] & VKI_PROT_EXEC) && !(arg[3] & VKI_MAP_ANONYMOUS))
@@ -78,6 +82,11 @@ static void syscall_notify_legacy(Word number, const UWord *arg, UWord value)
 
 void VG_(jit_notify_syscall)(Word number, const UWord *arg, SysRes result)
 {
+    /* These two may fail at a hole in their range, when they have done part of their work. */
+    if (number == __NR_madvise)
+        jr_sealed_advised(arg[0], arg[1], arg[2]);
+    else if (number == __NR_mprotect && sr_isError(result))
+        jr_sealed_exempt(arg[0], arg[1]);
     if (sr_isError(result))
         return;
     UWord value = sr_Res(result);
@@ -98,6 +107,7 @@ void VG_(jit_notify_syscall)(Word number, const UWord *arg, SysRes result)
         break;
     case __NR_mremap:
         jr_core_note_mapping(value, arg[2], jr_core_is_shared(arg[0]));
+        jr_sealed_moved(value, arg[2], arg[0]);
         break;
     case __NR_openat:
         syscall_opened((Int)value, arg[2]);

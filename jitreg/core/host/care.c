@@ -30,13 +30,13 @@ Bool VG_(jit_has_precise_faults)(Addr ip)
     return (care_taken & JR_CARE_REGISTERS) && jr_core_is_generated(ip);
 }
 
-/* How a store could reach the code at `a`. */
+/* How a store could reach the code at `a`, even if it is writable only later. */
 static UInt care_of_stores(Addr a)
 {
     const NSegment *segment = VG_(am_find_nsegment)(a);
     if (segment->kind != SkAnonC || jr_core_is_shared(a))
         return VEX_CARE_STORES | VEX_CARE_ALIASES;
-    return segment->hasW ? VEX_CARE_STORES : 0;
+    return VEX_CARE_STORES;
 }
 
 UInt VG_(jit_guard_block)(const VexGuestExtents *extents, VexRegisterUpdates *updates)

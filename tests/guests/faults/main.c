@@ -123,6 +123,12 @@ static void protect(unsigned index, int protection)
         err(1, "mprotect");
 }
 
+static void protect_flipped(int protection)
+{
+    if (mprotect((void *)FLIPPED_CODE, PAGE, PROT_READ | protection) != 0)
+        err(1, "mprotect");
+}
+
 static void on_trap(int number, siginfo_t *info, void *context)
 {
     if (++signals > 1000)
@@ -140,6 +146,9 @@ static void on_trap(int number, siginfo_t *info, void *context)
     if (is_data && (index == NO_ACCESS || index == READ_ONLY) && one_in(6)) {
         protect(index, PROT_READ | PROT_WRITE);
         mended[index] = true;
+    } else if (is_data && number == SIGSEGV && (uintptr_t)info->si_addr - FLIPPED_CODE < PAGE &&
+               one_in(3)) {
+        protect_flipped(PROT_WRITE | PROT_EXEC);
     } else {
         skip_and_edit(number, context);
     }
@@ -158,6 +167,7 @@ static void set_up(void)
     if (ftruncate(file, PAGE) != 0)
         err(1, "ftruncate");
     map(PRIVATE_CODE, PAGE, PROT_READ | PROT_WRITE | PROT_EXEC, -1, 0);
+    map(FLIPPED_CODE, PAGE, PROT_READ, -1, 0);
     map(SHARED_CODE, PAGE, PROT_READ | PROT_EXEC, file, 0);
     map(SECOND_VIEW, PAGE, PROT_READ | PROT_WRITE, file, 0);
     map(STATE, PAGE, PROT_READ | PROT_WRITE, -1, 0);
@@ -195,17 +205,30 @@ static void reset_memory(void)
     fill((void *)STATE, LITERALS - STATE);
 }
 
+/* Writes the program, which undoes what it may have done to itself. */
+static void install(void)
+{
+    bool is_flipped = program.runs_at == FLIPPED_CODE;
+    if (is_flipped && one_in(3))
+        map(FLIPPED_CODE, PAGE, PROT_READ, -1, 0);
+    if (is_flipped)
+        protect_flipped(one_in(8) ? PROT_WRITE | PROT_EXEC : PROT_WRITE);
+    memcpy((void *)program.written_at, program.bytes, program.size);
+    if (is_flipped)
+        protect_flipped(PROT_EXEC);
+    __builtin___clear_cache((char *)program.runs_at, (char *)program.runs_at + program.size);
+}
+
 static void run(unsigned long seed)
 {
     random_state = seed * 0xd1342543de82ef95;
     digest = signals = 0;
     reset_memory();
-    bool is_shared = one_in(3) && !*qemu;
-    program = (Program){.runs_at = is_shared ? SHARED_CODE : PRIVATE_CODE,
-                        .written_at = is_shared ? SECOND_VIEW : PRIVATE_CODE};
+    static const uintptr_t homes[] = {PRIVATE_CODE, SHARED_CODE, FLIPPED_CODE};
+    uintptr_t home = homes[below(*qemu ? 1 : 3)];
+    program = (Program){.runs_at = home, .written_at = home == SHARED_CODE ? SECOND_VIEW : home};
     generate();
-    memcpy((void *)program.written_at, program.bytes, program.size);
-    __builtin___clear_cache((char *)program.runs_at, (char *)program.runs_at + program.size);
+    install();
     for (size_t i = 0; verbose && i < program.size; i++)
         printf("%02x%s", program.bytes[i], i + 1 < program.size ? "" : "\n");
 
@@ -214,6 +237,8 @@ static void run(unsigned long seed)
         observe_bytes("state", (void *)STATE, PAGE / 4);
         observe_bytes("code", (void *)program.runs_at, program.size & -8UL);
         observe_memory();
+        if (home == FLIPPED_CODE && one_in(2))
+            install();
     }
     printf("%lu %u %016llx\n", seed, signals, (unsigned long long)digest);
 }

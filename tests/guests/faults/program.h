@@ -12,6 +12,7 @@
 enum {
     PAGE = 4096,
     PRIVATE_CODE = 0x20000000,
+    FLIPPED_CODE = PRIVATE_CODE - 2 * PAGE, /* writable or executable by turns */
     SHARED_CODE = PRIVATE_CODE + 2 * PAGE,
     SECOND_VIEW = PRIVATE_CODE + 4 * PAGE, /* of the shared code, to write through */
     STATE = PRIVATE_CODE + 6 * PAGE,       /* the registers before and after, and then literals */
