@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Calls that go past a linker's stub, and returns that the processor can predict.
  *
- * Valgrind turns a guest's return into a table lookup and an indirect jump, which is often
- * mispredicted. A call's shortcut is a helper that leaves by a jump and gives 0, so its return
+ * These take the place of Valgrind's own predicted returns, because the helpers have to be called
+ * anyway. A call's shortcut is a helper that leaves by a jump and gives 0, so its return
  * address stays on the processor's prediction stack. The frame keeps that address as `resume`. The
  * guest's return then becomes a real return to there, giving 1, whereupon the calling block jumps
  * straight to the guest's return address. */
