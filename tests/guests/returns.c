@@ -8,7 +8,7 @@
 #include <sys/mman.h>
 #include <ucontext.h>
 
-#include "valgrind.h"
+#include <valgrind/valgrind.h>
 
 enum {
     ROUNDS = 1000,

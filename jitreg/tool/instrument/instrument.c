@@ -232,7 +232,7 @@ IRSB *instrument_block(VgCallbackClosure *closure, IRSB *in, const VexGuestLayou
         } else if (statement->tag == Ist_Exit) {
             on_side_exit(&block, statement);
             is_conditional |= statement->Ist.Exit.jk == Ijk_Boring;
-        } else if (statement->tag == Ist_AbiHint && helpers->shortcuts) {
+        } else if (statement->tag == Ist_AbiHint && helpers && helpers->shortcuts) {
             /* Valgrind would pair host calls and returns too, and upset the shortcuts' pairs. */
             continue;
         }
