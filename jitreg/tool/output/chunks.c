@@ -130,10 +130,11 @@ static Int write_sealed(const uint8_t *chunk, size_t size, ULong offset)
     return error;
 }
 
-/* Writes as much of `ending` as will go, followed by the ending. */
+/* Writes as much of `ending` as will go, followed by the ending. The steps are small, because the
+ * last part may be the one that does not compress. */
 static Bool write_what_fits(size_t size, ULong offset, const JrRoom *stop)
 {
-    for (size_t most = JR_CHUNK_MAX; most >= JR_CHUNK_LEAST; most = size - size / 8 - 1) {
+    for (size_t most = JR_CHUNK_MAX; most >= JR_CHUNK_LEAST; most = size - size / 64 - 1) {
         size = jr_chunk_end(ending, size, most, stop->reason, stop->detail);
         if (!write_sealed(ending, size, offset))
             return True;
