@@ -49,7 +49,7 @@ size_t jr_chunk_compress(uint8_t *to, const uint8_t *chunk, size_t size)
     jr_copy(&header, chunk, sizeof header);
     size_t plain = size - sizeof header;
     size_t block =
-        jr_lz4_compress(to + sizeof header, plain - plain / 4, chunk + sizeof header, plain);
+        jr_lz4_compress(to + sizeof header, plain - plain / 16, chunk + sizeof header, plain);
     if (!block) {
         jr_copy(to, chunk, size);
         return size;
