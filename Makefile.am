@@ -32,11 +32,12 @@ include jitreg/core/local.mk
 include jitreg/suppressions/local.mk
 include jitreg/tool/local.mk
 include jitreg/cli/local.mk
+include jitreg/agents/local.mk
 include tests/unit/local.mk
 include tests/fuzz/local.mk
 include docs/examples/local.mk
 
-all-local: $(in_place_tool) $(reader)
+all-local: $(in_place_tool) $(reader) agent-links
 
 if READER
 reader = $(if $(cli_sources),bin/jitreg)
@@ -64,7 +65,7 @@ lint: $(BUILT_SOURCES)
 
 ## How .scripts/lint has clang-tidy compile host code, and then code that runs inside Valgrind.
 lint-flags:
-	@echo -Iinclude $(AM_CPPFLAGS) $(AM_CFLAGS) -DPACKAGE_VERSION=\"0\"
+	@echo -Iinclude $(AM_CPPFLAGS) $(JDK_CPPFLAGS) $(AM_CFLAGS) -DPACKAGE_VERSION=\"0\"
 	@echo $(valgrind_cppflags) $(valgrind_cflags) -DPACKAGE_VERSION=\"0\"
 
 EXTRA_DIST = .clang-format .clang-tidy .flake8 .shellcheckrc bootstrap

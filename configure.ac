@@ -64,14 +64,52 @@ AC_ARG_ENABLE([reader],
 AS_IF([test "$enable_reader" != no], [
     JR_NEED_LIBRARY([zlib.h], [z], [deflate], [zlib1g-dev])
     JR_NEED_LIBRARY([zstd.h], [zstd], [ZSTD_decompressStream], [libzstd-dev])
+    JR_NEED_LIBRARY([capstone/capstone.h], [capstone], [cs_disasm_iter], [libcapstone-dev])
+    JR_NEED_LIBRARY([curses.h], [ncursesw], [wget_wch], [libncurses-dev])
     AS_IF([test -n "$reader_lacks"], [AC_MSG_ERROR(
         [the reader needs these libraries (Debian's names): $(echo $reader_lacks | xargs -n 1 | uniq | xargs)])])])
 AC_SUBST([READER_LIBS])
 AM_CONDITIONAL([READER], [test "$enable_reader" != no])
 
+# What the agents need: only headers, which are the same for every host.
+
+AC_ARG_WITH([jdk],
+    [AS_HELP_STRING([--with-jdk=DIR],
+        [build HotSpot's agent with the headers of this JDK @<:@JAVA_HOME, or that of javac@:>@])])
+AC_MSG_CHECKING([for a JDK])
+AS_CASE([$with_jdk],
+    [no], [set --],
+    [""|yes], [set -- "$JAVA_HOME" "$(readlink -f "$(command -v javac)" | sed 's,/bin/javac$,,')" \
+        /usr/lib/jvm/default-java],
+    [set -- "$with_jdk"])
+jdk=
+for candidate; do
+    AS_IF([test -n "$candidate" && test -r "$candidate/include/jvmticmlr.h" &&
+           test -r "$candidate/include/linux/jni_md.h"], [jdk=$(cd "$candidate" && pwd); break])
+done
+AC_MSG_RESULT([${jdk:-none}])
+AS_IF([test -n "$jdk"], [JDK_CPPFLAGS="-isystem '$jdk/include' -isystem '$jdk/include/linux'"],
+    [test -n "$with_jdk" && test "$with_jdk" != no],
+    [AC_MSG_ERROR([--with-jdk=$with_jdk: found no JDK for Linux with include/jvmticmlr.h])])
+AC_SUBST([JDK_CPPFLAGS])
+AM_CONDITIONAL([HAVE_JDK], [test -n "$jdk"])
+
+AC_CHECK_HEADER([pcre2.h], [have_pcre2=yes], [have_pcre2=], [#define PCRE2_CODE_UNIT_WIDTH 8])
+AM_CONDITIONAL([HAVE_PCRE2], [test -n "$have_pcre2"])
+
+# JR_LEAVE_OUT(AGENT, WHAT_IS_MISSING, DEBIAN_PACKAGE)
+AC_DEFUN([JR_LEAVE_OUT], [
+    AC_MSG_WARN([the agent for $1 is left out, because there is no $2 (Debian package: $3)])
+    AGENTS_LEFT_OUT="$AGENTS_LEFT_OUT $1"])
+AS_IF([test -z "$jdk" && test "$with_jdk" != no],
+    [JR_LEAVE_OUT([HotSpot], [JDK], [default-jdk-headless])])
+AS_IF([test -z "$have_pcre2"], [JR_LEAVE_OUT([PCRE2], [pcre2.h], [libpcre2-dev])])
+AC_SUBST([AGENTS_LEFT_OUT])
+
 AC_ARG_ENABLE([werror],
     [AS_HELP_STRING([--disable-werror], [let compiler warnings pass])])
 AS_IF([test "$enable_werror" != no], [AC_SUBST([WERROR], [-Werror])])
 
-AC_CONFIG_FILES([Makefile jitreg.pc:include/jitreg.pc.in])
+AC_CONFIG_FILES([Makefile jitreg.pc:include/jitreg.pc.in
+    jitreg-client.pc:jitreg/client/jitreg-client.pc.in])
 AC_OUTPUT

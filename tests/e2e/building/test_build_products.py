@@ -42,6 +42,7 @@ def test_install_and_uninstall():
                                 "valgrind/hotspot.supp",
                                 "valgrind/valgrind.h", "valgrind/jitreg.h", "man1/valgrind.1",
                                 "pkgconfig/jitreg.pc", "man1/jitreg.1", "completions/jitreg.bash"}
+    assert {f"jitreg/{path.name}" for path in BUILD.glob("libexec/jitreg/[!.]*")} <= set(installed)
     assert not any(path.is_symlink() for path in installed.values())
     prefix = installed["bin/valgrind"].parents[1]
     assert all(path.is_relative_to(prefix) for path in installed.values())

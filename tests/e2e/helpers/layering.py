@@ -68,6 +68,8 @@ class Tree:
         objects = [path for base in (self.build, self.build / "valgrind")
                    for name in (f"{source.stem}.o", f"*-{source.stem}.o")
                    for path in (base / source.parent).glob(name) if "sanitized" not in path.name]
+        if not objects and layer_of(source) == "agents":
+            return None  # configure has left it out
         if not objects:
             raise FileNotFoundError(f"{source} has not been compiled in {self.build}")
         return max(objects, key=os.path.getmtime)
@@ -75,7 +77,8 @@ class Tree:
     @cached_property
     def references(self):
         """(source, symbol that its object needs, the source of ours that defines it or None)."""
-        sources = {str(self._object_of(path)): path for path in self.texts if path.suffix == ".c"}
+        sources = {str(compiled): path for path in self.texts
+                   if path.suffix == ".c" and (compiled := self._object_of(path))}
         listing = subprocess.check_output(["nm", "-APg", *sources], text=True)
         needed, defined = [], defaultdict(list)
         for name, symbol, kind in re.findall(r"^(.*): (\S+) (\w)", listing, re.M):

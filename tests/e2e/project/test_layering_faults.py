@@ -11,6 +11,7 @@ from layering import CHECKS, Tree
 SOUND = {
     "docs/design.md": "| `jitreg/base/` | | none |\n"
                       "| `jitreg/core/` | | base, Valgrind |\n"
+                      "| `jitreg/agents/` | | libraries |\n"
                       "| `jitreg/tool/` | | base, core, Valgrind |\n",
     "build/valgrind/include/pub_tool_libcprint.h": "void VG_(umsg)(); // not VG_(do_syscall)",
     "jitreg/base/map.h": "#include <stddef.h>",
@@ -53,6 +54,8 @@ def test_a_sound_project_has_none():
     ("cycles", "core/names.c", "extern int files; int *p = &files;", "names.c uses files"),
     ("uses_against_the_table", "base/map.c", "#include <stdio.h>", "map.c includes stdio.h"),
     ("uses_against_the_table", "base/text.c", "void f() { names(); }", "text.c uses names"),
+    ("uses_against_the_table", "agents/a/a.c", "void f() { map(); }", "a.c uses map"),
+    ("uses_against_the_table", "agents/a/a.c", '#include "pub_tool_basics.h"', "pub_tool_basics"),
     ("included_sources", "core/start.c", '#include "files.c"', "start.c includes files.c"),
     ("reaches_into_the_core", "tool/main.c", '#include "pub_core_syscall.h"', "pub_core_syscall"),
     ("reaches_into_the_core", "tool/main.c", '#include "../core/names.h"', "core/names.h"),
