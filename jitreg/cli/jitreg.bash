@@ -27,11 +27,13 @@ _jitreg_values() {
 }
 
 _jitreg_help() {
-    if [[ $2 == record ]]; then
-        "$(dirname "$(realpath "$(command -v "$1")")")/valgrind" --tool=jitreg --help
-    else
+    local valgrind
+    valgrind=$(dirname "$(realpath "$(command -v "$1")")")/valgrind
+    {
         "$1" help "$2"
-    fi 2>/dev/null
+        [[ $2 != run ]] || "$valgrind" --help
+        [[ $2 != record ]] || "$valgrind" --tool=jitreg --help
+    } 2>/dev/null
 }
 
 # Where it offers nothing, bash offers file names.
@@ -49,7 +51,8 @@ _jitreg() {
     if [[ $COMP_CWORD == 1 || $command == help ]]; then
         _jitreg_offer "$("$program" --help | sed -nE 's/^  ([a-z]+) .*/\1/p') --help --version" "$word"
     elif [[ " ${COMP_WORDS[*]:0:COMP_CWORD} " == *" -- "* ]]; then
-        [[ $command != record || $option != -- ]] || mapfile -t COMPREPLY < <(compgen -c -- "$word")
+        [[ ! $command =~ ^(run|record)$ || $option != -- ]] ||
+            mapfile -t COMPREPLY < <(compgen -c -- "$word")
     elif [[ $word == -* ]]; then
         _jitreg_offer "$(_jitreg_help "$program" "$command" | _jitreg_options)" "$word"
     elif [[ $option =~ ^-[a-z-]+$ ]]; then

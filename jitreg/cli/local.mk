@@ -6,7 +6,7 @@ libpure_a_SOURCES = $(pure_sources)
 
 EXTRA_PROGRAMS += bin/jitreg
 bin_jitreg_SOURCES = $(cli_sources)
-nodist_bin_jitreg_SOURCES = flamegraph-script.c
+nodist_bin_jitreg_SOURCES = flamegraph-script.c configured-libexec.c
 bin_jitreg_LDADD = libpure.a $(READER_LIBS) -lm
 
 if READER
@@ -21,6 +21,13 @@ flamegraph-script.c: jitreg/cli/export/flamegraph.js
 	$(AM_V_GEN){ echo 'const char jr_flamegraph_script[] ='; \
 		sed -e '/^ *\/\//d' -e 's/[\\"?]/\\&/g' -e 's/.*/"&\\n"/' $<; echo ';'; } >$@
 
+## Rewritten only when the prefix changes.
+CLEANFILES += configured-libexec.c
+.PHONY: configured-libexec-check
+configured-libexec.c: configured-libexec-check
+	@line='const char jr_configured_libexec[] = "$(libexecdir)";'; \
+		test "$$line" = "$$(cat $@ 2>/dev/null)" || echo "$$line" >$@
+
 cli_sources =
 cli_sources += jitreg/cli/commands/backtrace.c
 cli_sources += jitreg/cli/commands/diff.c
@@ -29,9 +36,9 @@ cli_sources += jitreg/cli/commands/dump.c
 cli_sources += jitreg/cli/commands/export.c
 cli_sources += jitreg/cli/commands/info.c
 cli_sources += jitreg/cli/commands/listing.c
-cli_sources += jitreg/cli/commands/record.c
 cli_sources += jitreg/cli/commands/replay.c
 cli_sources += jitreg/cli/commands/report.c
+cli_sources += jitreg/cli/commands/run.c
 cli_sources += jitreg/cli/commands/symbols.c
 cli_sources += jitreg/cli/commands/tree.c
 cli_sources += jitreg/cli/console/buffer.c
@@ -64,3 +71,8 @@ cli_sources += jitreg/cli/reading/health.c
 cli_sources += jitreg/cli/reading/patterns.c
 cli_sources += jitreg/cli/reading/reading.c
 cli_sources += jitreg/cli/reading/totals.c
+cli_sources += jitreg/cli/setup/launch.c
+cli_sources += jitreg/cli/setup/list.c
+cli_sources += jitreg/cli/setup/places.c
+cli_sources += jitreg/cli/setup/program.c
+cli_sources += jitreg/cli/setup/settings.c

@@ -9,11 +9,12 @@
 #include "jitreg/cli/console/messages.h"
 #include "jitreg/cli/files/output.h"
 #include "jitreg/cli/options/spelling.h"
+#include "jitreg/cli/setup/launch.h"
 
 static const JrCommand *const commands[] = {
-    &jr_record_command, &jr_info_command,      &jr_report_command, &jr_replay_command,
-    &jr_tree_command,   &jr_backtrace_command, &jr_dump_command,   &jr_diff_command,
-    &jr_export_command, &jr_symbols_command,
+    &jr_run_command,    &jr_record_command, &jr_info_command,      &jr_report_command,
+    &jr_replay_command, &jr_tree_command,   &jr_backtrace_command, &jr_dump_command,
+    &jr_diff_command,   &jr_export_command, &jr_symbols_command,
 };
 
 static void print_usage(FILE *to)
@@ -58,6 +59,7 @@ static int run(const JrCommand *command, int count, char **arguments)
 
 int main(int argc, char **argv)
 {
+    jr_launch_if_following_exec(argc, argv);
     if (argc < 2) {
         print_usage(stderr);
         return JR_STATUS_MISUSE;

@@ -18,6 +18,9 @@
 /* Each patch that brings a part defines its macro here, so Valgrind builds after any of them. */
 #include "pub_core_jit_parts.h"
 
+#ifdef JIT_WITH_CHANNELS
+#include "jitreg/core/channels/setup.h"
+#endif
 #ifdef JIT_WITH_EPOCHS
 #include "jitreg/core/names/epochs.h"
 #endif
@@ -174,6 +177,10 @@ Bool VG_(jit_process_option)(const HChar *arg)
 #ifdef JIT_WITH_CARE
     else if (VG_BOOL_CLO(arg, "--jit", yes))
         option_set_jit(yes);
+#endif
+#ifdef JIT_WITH_CHANNELS
+    else if (jr_setup_option(arg))
+        return True;
 #endif
 #ifdef JIT_WITH_CACHE
     else if (jr_cache_option(arg))

@@ -6,6 +6,7 @@
 #include "jitreg/cli/console/messages.h"
 #include "jitreg/cli/options/options.h"
 
+extern const JrCommand jr_run_command;
 extern const JrCommand jr_record_command;
 extern const JrCommand jr_info_command;
 extern const JrCommand jr_report_command;

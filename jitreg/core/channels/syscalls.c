@@ -9,6 +9,7 @@
 #include "pub_core_vkiscnums.h"
 
 #include "jitreg/core/channels/files.h"
+#include "jitreg/core/channels/setup.h"
 #include "jitreg/core/channels/writers.h"
 #include "jitreg/core/host/guest.h"
 #include "jitreg/core/host/makers.h"
@@ -21,6 +22,7 @@ static void syscall_opened(Int fd, UWord flags)
         return;
     jr_sealed_opened(fd);
     jr_files_opened(fd, (flags & VKI_O_APPEND) != 0);
+    jr_setup_opened(fd);
 }
 
 static void syscall_mapped(Addr start, const UWord *arg)

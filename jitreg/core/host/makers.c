@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The runtimes that are known by their objects, and which of them made what memory executable. */
+/* Which of the known runtimes made what memory executable. */
 #include "jitreg/core/host/makers.h"
 
 #include "pub_core_vki.h"
@@ -17,40 +17,23 @@
 #include "jitreg/base/glob.h"
 #include "jitreg/core/host/guest.h"
 #include "jitreg/core/host/mappings.h"
+#include "jitreg/runtimes/runtimes.h"
 
 enum {
     MAKERS_STACK_WORDS = 16 /* more than libc's mmap and mprotect put above their return address */
 };
 
-/* The first row is for all others. No advice means that the code is not worth a note. */
-static const struct {
-    const HChar *object;
-    const HChar *advice;
-} makers[] = {
-    {"", "If the program has a switch for a perf map or jitdump, turn it on. "
-         "If it is your own, use <valgrind/jitreg.h>."},
-    {"libjvm.so", "Run java with -XX:+UnlockDiagnosticVMOptions -XX:+DumpPerfMapAtExit."},
-    {"node", "Run node with --perf-basic-prof."},
-    {"libnode.so*", "Run node with --perf-basic-prof."},
-    {"mono*", "Run mono with --jitmap."},
-    {"libmono*", "Run mono with --jitmap."},
-    {"opcache.so", "Run php with -d opcache.jit_debug=0x10."},
-    {"beam*.smp", "Run erl with +JPperf true."},
-    {"ruby*", "Run ruby, 3.3 or later, with --yjit-perf."},
-    {"libruby*", "Run ruby, 3.3 or later, with --yjit-perf."},
-    {"libcoreclr.so", "Set DOTNET_PerfMapEnabled=3."},
-    {"libjavascriptcore*", "Set JSC_useJITDump=1."},
-    {"bun", "Set BUN_JSC_useJITDump=1."},
-    {"luajit*", "LuaJIT publishes names only if it was built with LUAJIT_USE_PERFTOOLS."},
-    {"libluajit*", "LuaJIT publishes names only if it was built with LUAJIT_USE_PERFTOOLS."},
-    {"libpypy*", "PyPy has no flag that publishes names."},
-    {"libLLVM*", "Have the program register LLVM's GDB or perf event listener."},
-    {"libpcre*", NULL},
-    {"libffi*", NULL},
-};
+/* A row is 1 more than a place in jr_runtimes, or 0 for an unknown maker. */
+static RangeMap *makers_by_address; /* rows; NULL until there is generated code */
+static ULong makers_unnamed[1 + JR_RUNTIMES_MAX];
 
-static RangeMap *makers_by_address; /* rows of `makers`; NULL until there is generated code */
-static ULong makers_unnamed[JR_COUNT(makers)];
+/* NULL means that the code is not worth a note. */
+static const HChar *makers_advice(UWord row)
+{
+    return row ? jr_runtimes[row - 1].advice
+               : "If the program has a switch for a perf map or jitdump, turn it on. "
+                 "If it is your own, use <valgrind/jitreg.h>.";
+}
 
 /* The file name of the object whose text holds `a`. NULL for libc, which only passes calls on. */
 static const HChar *makers_object(Addr a)
@@ -92,9 +75,8 @@ void jr_makers_note_protection(Addr start, SizeT size, UWord protection)
     if (!(protection & VKI_PROT_EXEC) || !size || !jr_core_is_generated(start))
         return;
     const HChar *object = makers_find_caller();
-    UWord row = object ? JR_COUNT(makers) - 1 : 0;
-    while (row && !jr_glob_match(makers[row].object, object))
-        row--;
+    const JrRuntime *runtime = object ? jr_runtime_of_object(object) : NULL;
+    UWord row = runtime ? 1 + (UWord)(runtime - jr_runtimes) : 0;
     if (!makers_by_address)
         makers_by_address = VG_(newRangeMap)(VG_(malloc), "jitreg.makers", VG_(free), 0);
     Addr last = start + VG_PGROUNDUP(size) - 1;
@@ -118,7 +100,7 @@ static bool makers_is_inside_a_file(Addr a)
 bool jr_makers_could_name(Addr a)
 {
     Addr last = 0;
-    return makers[makers_row(a, &last)].advice && !makers_is_inside_a_file(a) &&
+    return makers_advice(makers_row(a, &last)) && !makers_is_inside_a_file(a) &&
            !VG_(find_DebugInfo)(VG_(current_DiEpoch)(), a);
 }
 
@@ -131,7 +113,7 @@ void jr_makers_count_unnamed(Addr a)
 const HChar *jr_makers_advice(void)
 {
     SizeT most = 0;
-    for (SizeT i = 0; i < JR_COUNT(makers); i++)
+    for (SizeT i = 0; i < JR_COUNT(makers_unnamed); i++)
         most = makers_unnamed[i] > makers_unnamed[most] ? i : most;
-    return makers[most].advice;
+    return makers_advice(most);
 }

@@ -1,0 +1,238 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Starting our Valgrind on a program whose runtime has been set up. Its arguments are:
+ *
+ *   --jit-launcher=READER --jit-setup=STATE THIS PROGRAM'S OPTIONS... THE RUN'S OPTIONS... COMMAND
+ *
+ * All that lasts from one program to the next is in them, since a program may clear the
+ * environment. */
+#include "jitreg/cli/setup/launch.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "jitreg/cli/console/buffer.h"
+#include "jitreg/cli/setup/places.h"
+#include "jitreg/cli/setup/settings.h"
+
+#define LAUNCHER_OPTION "--jit-launcher="
+#define STATE_OPTION "--jit-setup="
+
+/* STATE is these numbers and then the marks of the settings, with commas between them. */
+enum {
+    FIRST_PID,
+    STDERR_DEVICE, /* of the first process */
+    STDERR_INODE,
+    IS_REPEATABLE,
+    FOLLOWS_UNASKED, /* --trace-children=yes is ours, not the user's */
+    OWN_OPTIONS,     /* how many are this program's */
+    STATE_NUMBERS
+};
+
+typedef struct {
+    unsigned long long at[STATE_NUMBERS];
+} State;
+
+static bool has_option(const JrLaunch *launch, const char *globs)
+{
+    JrList inherited = {0};
+    if (!jr_list_match(&launch->options, "--command-line-only=yes"))
+        jr_list_split(&inherited, getenv("VALGRIND_OPTS"));
+    bool has = jr_list_match(&launch->options, globs) || jr_list_match(&inherited, globs);
+    jr_list_free(&inherited);
+    return has;
+}
+
+static bool is_memcheck(const JrLaunch *launch)
+{
+    for (size_t i = launch->options.count; i--;) {
+        if (jr_runtimes_match("--tool=*", launch->options.at[i]))
+            return strcmp(launch->options.at[i], "--tool=memcheck") == 0;
+    }
+    return true;
+}
+
+static State state_of_this_process(void)
+{
+    struct stat status = {0};
+    fstat(STDERR_FILENO, &status);
+    return (State){{[FIRST_PID] = (unsigned)getpid(),
+                    [STDERR_DEVICE] = status.st_dev,
+                    [STDERR_INODE] = status.st_ino}};
+}
+
+static char *joined(const JrList *words, const char *between)
+{
+    JrBuffer text = {0};
+    for (size_t i = 0; i < words->count; i++) {
+        jr_buffer_text(&text, i ? between : "");
+        jr_buffer_text(&text, words->at[i]);
+    }
+    jr_buffer_add(&text, "", 1);
+    return text.bytes;
+}
+
+static void tell_user(const JrSettings *settings, bool is_quiet)
+{
+    char *runtimes = joined(&settings->runtimes, " and ");
+    char *added = jr_list_for_shell(&settings->added);
+    if (!is_quiet && settings->added.count)
+        jr_inform("for %s, added %s", runtimes, added);
+    free(added);
+    free(runtimes);
+    for (size_t i = 0; i < settings->missing.count; i++)
+        jr_warn("%s is missing, so the program runs without it; see jitreg's docs/agents.md",
+                settings->missing.at[i]);
+    for (size_t i = 0; i < settings->unrepeatable.count; i++)
+        jr_warn("no settings are known that make the counts of %s repeat",
+                settings->unrepeatable.at[i]);
+}
+
+static void print_for_shell(const JrList *variables, const JrList *arguments)
+{
+    JrList line = {0};
+    for (size_t i = 0; i < variables->count; i++)
+        jr_list_add(&line, "%s=%s", variables->at[i], getenv(variables->at[i]));
+    jr_list_add_all(&line, arguments->at, arguments->count);
+    char *text = jr_list_for_shell(&line);
+    puts(text);
+    free(text);
+    jr_list_free(&line);
+}
+
+/* `ours` goes before the run's options. */
+static void start_valgrind(const JrLaunch *launch, const JrList *ours, const JrList *variables)
+{
+    JrList arguments = {0};
+    char *valgrind = jr_place_of_valgrind();
+    jr_list_add(&arguments, "%s", valgrind);
+    free(valgrind);
+    jr_list_add_all(&arguments, ours->at, ours->count);
+    jr_list_add_all(&arguments, launch->options.at, launch->options.count);
+    if (launch->command.at[0][0] == '-')
+        jr_list_add(&arguments, "--");
+    jr_list_add_all(&arguments, launch->command.at, launch->command.count);
+    if (!launch->is_dry_run) {
+        execv(arguments.at[0], arguments.at);
+        jr_fail("cannot run %s, which is installed with jitreg: %s", arguments.at[0],
+                strerror(errno));
+    }
+    print_for_shell(variables, &arguments);
+    jr_list_free(&arguments);
+}
+
+static JrList options_for_core(State state, const JrSettings *settings)
+{
+    JrList fields = {0};
+    state.at[OWN_OPTIONS] = settings->options.count;
+    for (int i = 0; i < STATE_NUMBERS; i++)
+        jr_list_add(&fields, "%llu", state.at[i]);
+    jr_list_add_all(&fields, settings->made.at, settings->made.count);
+    char *text = joined(&fields, ",");
+    char *reader = jr_place_of_reader();
+    JrList options = {0};
+    jr_list_add(&options, LAUNCHER_OPTION "%s", reader);
+    jr_list_add(&options, STATE_OPTION "%s", text);
+    jr_list_add_all(&options, settings->options.at, settings->options.count);
+    free(reader);
+    free(text);
+    jr_list_free(&fields);
+    return options;
+}
+
+/* A script's interpreter is named only if it has to take arguments. */
+static void insert_arguments(JrList *command, const JrProgram *program, const JrList *arguments)
+{
+    if (!arguments->count)
+        return;
+    jr_list_free(command);
+    jr_list_add_all(command, program->command.at, 1);
+    jr_list_add_all(command, arguments->at, arguments->count);
+    jr_list_add_all(command, program->command.at + 1, program->command.count - 1);
+}
+
+static void set_up_and_start(JrLaunch *launch, State state)
+{
+    JrProgram program = jr_program_find(&launch->command);
+    JrSettings settings =
+        jr_settings_make(&program, (is_memcheck(launch) ? JR_IF_MEMCHECK : 0) |
+                                       (state.at[IS_REPEATABLE] ? JR_IF_REPEATABLE : 0));
+    insert_arguments(&launch->command, &program, &settings.arguments);
+
+    /* Where stderr has been redirected, a script may be reading it, as in `java -version 2>&1`. */
+    State now = state_of_this_process();
+    bool reaches_user = now.at[STDERR_DEVICE] == state.at[STDERR_DEVICE] &&
+                        now.at[STDERR_INODE] == state.at[STDERR_INODE];
+    bool is_mere_helper = now.at[FIRST_PID] != state.at[FIRST_PID] && !settings.has_runtime;
+    if (reaches_user && !is_mere_helper)
+        tell_user(&settings, launch->is_dry_run || has_option(launch, "-q --quiet"));
+    if (state.at[FOLLOWS_UNASKED] && (is_mere_helper || !reaches_user))
+        jr_list_add(&settings.options, "-q");
+
+    JrList ours = options_for_core(state, &settings);
+    start_valgrind(launch, &ours, &settings.variables);
+    jr_list_free(&ours);
+    jr_settings_free(&settings);
+    jr_program_free(&program);
+}
+
+void jr_launch(JrLaunch *launch)
+{
+    /* It would lead to the tools of another Valgrind. */
+    unsetenv("VALGRIND_LIB");
+    if (launch->no_setup) {
+        start_valgrind(launch, &(JrList){0}, &(JrList){0});
+    } else {
+        State state = state_of_this_process();
+        state.at[IS_REPEATABLE] = launch->is_repeatable;
+        state.at[FOLLOWS_UNASKED] = !has_option(launch, "--trace-children=*");
+        if (state.at[FOLLOWS_UNASKED])
+            jr_list_add(&launch->options, "--trace-children=yes");
+        set_up_and_start(launch, state);
+    }
+    jr_list_free(&launch->options);
+    jr_list_free(&launch->command);
+}
+
+/* Also undoes the settings that it lists. */
+static State take_state(char *text)
+{
+    State state = {0};
+    const char *field = NULL;
+    for (int i = 0; (field = strsep(&text, ",")); i++) {
+        if (i < STATE_NUMBERS)
+            state.at[i] = strtoull(field, NULL, 10);
+        else
+            jr_settings_undo(field);
+    }
+    return state;
+}
+
+/* Whether a child would write over the first process's file. Our own tool sees to that itself. */
+static bool names_one_file(const char *option)
+{
+    return jr_runtimes_match("--log-file=* --xml-file=* --*-out-file=* --xtree-*-file=*", option) &&
+           !jr_runtimes_match("*%p* *=/dev/* --jitreg-out-file=*", option);
+}
+
+void jr_launch_if_following_exec(int count, char **arguments)
+{
+    if (count < 4 || !jr_runtimes_match(LAUNCHER_OPTION "*", arguments[1]) ||
+        !jr_runtimes_match(STATE_OPTION "*", arguments[2]))
+        return;
+    State state = take_state(arguments[2] + strlen(STATE_OPTION));
+    bool is_child = state.at[FOLLOWS_UNASKED] && state.at[FIRST_PID] != (unsigned)getpid();
+    JrLaunch launch = {0};
+    int next = 3;
+    for (; next + 1 < count && arguments[next][0] == '-'; next++) {
+        const char *option = arguments[next];
+        if ((unsigned)next - 3 >= state.at[OWN_OPTIONS])
+            jr_list_add(&launch.options, "%s%s", option,
+                        is_child && names_one_file(option) ? ".%p" : "");
+    }
+    jr_list_add_all(&launch.command, arguments + next, (size_t)(count - next));
+    set_up_and_start(&launch, state);
+}
