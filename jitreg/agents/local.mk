@@ -19,6 +19,10 @@ agent_ldflags = -shared
 agent_objects =
 agent_scripts =
 
+include jitreg/agents/luajit/local.mk
+include jitreg/agents/pcre2/local.mk
+include jitreg/agents/pypy/local.mk
+
 noinst_PROGRAMS += $(agent_objects)
 agentdir = $(pkglibexecdir)
 agent_DATA = $(agent_objects) $(agent_scripts)
