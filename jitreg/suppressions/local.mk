@@ -3,3 +3,4 @@
 
 suppressionsdir = $(valgrind_libdir)
 suppressions_DATA = jitreg/suppressions/hotspot.supp
+suppressions_DATA += jitreg/suppressions/pcre2.supp
