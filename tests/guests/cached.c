@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* For the translation cache. With -DANSWER it is a library, and with -DWRAPPER a wrapper of that.
  * Otherwise it prints the library's answer, and then does what its argument says. */
+#include <dlfcn.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -35,6 +37,17 @@ static __attribute__((noinline)) void use_undefined(void)
         fflush(stdout);
 }
 
+/* Waits for the main thread to be gone, and then prints a second library's answer. */
+static void *outlive(void *unused)
+{
+    for (int i = 0; i < 1000 && access("/proc/self/fd/1", F_OK) == 0; i++)
+        usleep(1000);
+    int (*second)(void) = NULL;
+    *(void **)&second = dlsym(dlopen("./second.so", RTLD_NOW), "answer");
+    printf("%d\n", second());
+    return unused;
+}
+
 int main(int argc, char **argv)
 {
     const char *then = argc > 1 ? argv[1] : "";
@@ -46,6 +59,9 @@ int main(int argc, char **argv)
         wait(NULL);
     if (strcmp(then, "wait") == 0)
         getchar();
+    pthread_t thread;
+    if (strcmp(then, "outlive") == 0 && pthread_create(&thread, NULL, outlive, NULL) == 0)
+        pthread_exit(NULL);
     return 0;
 }
 

@@ -151,7 +151,8 @@ const HChar *jr_directory_publish(JrDirectory *directory)
     HChar unnamed[NAME_SIZE];
     HChar path[PATH_SIZE];
     HChar temporary[PATH_SIZE + NAME_SIZE];
-    VG_(sprintf)(unnamed, "/proc/self/fd/%d", directory->new_fd);
+    /* Not /proc/self, which has no descriptors once the main thread has ended. */
+    VG_(sprintf)(unnamed, "/proc/thread-self/fd/%d", directory->new_fd);
     path_of_file(directory, path);
     VG_(sprintf)(temporary, "%s.%d", path, VG_(getpid)());
     VG_(unlink)(temporary);

@@ -71,6 +71,14 @@ def test_the_tracer_gives_the_same_trace(program):
     assert "\tanswer\n" in expected and events(CACHE) == events(CACHE) == expected
 
 
+def test_a_thread_that_outlives_the_main_one_has_names_and_fills_the_cache(program):
+    shutil.copy(library(2), "second.so")
+    first, second = (cached("--jitreg-out-file=trace", program, "outlive", tool="jitreg")
+                     for _ in range(2))
+    assert (first.stdout, first.warnings) == ("1\n2\n", []) and second.found > 1000
+    assert re.search(r"answer +\[second.so\]", jitreg("report", "-F", "answer", "trace").stdout)
+
+
 def test_a_changed_library_misses_at_the_same_size_and_date(program):
     cached(program)
     before = os.stat("libanswer.so")
