@@ -22,14 +22,16 @@ def cases():
     tsc = ["node", "/usr/share/nodejs/typescript/bin/tsc", *size(
         ["--lib", "es5", "--skipLibCheck", "--allowJs", "--outDir", PRODUCTS, WORK / "records.js"],
         quick=["--version"])]
-    javac = ["javac", *size(["-d", PRODUCTS, WORK / "Maps.java"], quick=["--version"])]
+    # Stock 3.27.1 cannot start a launcher that lies behind two links, as Debian's do.
+    jdk = Path(shutil.which("javac")).resolve().parent
+    javac = [jdk / "javac", *size(["-d", PRODUCTS, WORK / "Maps.java"], quick=["--version"])]
     sources = size(["argparse", "luacheck/parser", "luacheck/lexer"], quick=["luacheck/version"])
     luacheck = ["luajit", "/usr/bin/luacheck", "--no-config", "--no-color",
                 *(f"/usr/share/lua/5.1/{name}.lua" for name in sources)]
     return [
         ("Node: records", "none", ["node", WORK / "records.js", size(25, quick=1)]),
         ("Node: tsc", "none", tsc),
-        ("HotSpot: maps", "none", ["java", "-cp", "classes", "Maps", size(40, quick=1)]),
+        ("HotSpot: maps", "none", [jdk / "java", "-cp", "classes", "Maps", size(40, quick=1)]),
         ("HotSpot: javac", "none", javac),
         ("LuaJIT: loops", "none", ["luajit", WORK / "loops.lua", size(50, quick=1)]),
         ("LuaJIT: luacheck", "none", luacheck),
