@@ -40,6 +40,7 @@
 #define VG_USERREQ__JIT_MOVE_MAP 0x1704
 #define VG_USERREQ__JIT_REGISTER_LINE 0x1705
 #define VG_USERREQ__JIT_REGISTER_UNWIND 0x1706
+#define VG_USERREQ__JIT_REGISTER_INLINE 0x1707
 
 typedef enum {
     VG_USERREQ__JITREG_START = VG_USERREQ_TOOL_BASE('J', 'R'),
@@ -52,10 +53,10 @@ typedef enum {
 } Vg_JitregClientRequest;
 
 #ifdef NVALGRIND
-#define JITREG_SEND_(request, a, b, c, d) ((void)(0 ? (a) + (b) + (c) + (d) : 0), 0)
+#define JITREG_SEND_(request, a, b, c, d, e) ((void)(0 ? (a) + (b) + (c) + (d) + (e) : 0), 0)
 #else
-#define JITREG_SEND_(request, a, b, c, d)                                                          \
-    (VALGRIND_DO_CLIENT_REQUEST_EXPR(0, request, a, b, c, d, 0) != 0)
+#define JITREG_SEND_(request, a, b, c, d, e)                                                       \
+    (VALGRIND_DO_CLIENT_REQUEST_EXPR(0, request, a, b, c, d, e) != 0)
 #endif
 
 /* Compilers let the value of a statement expression go unused. A function would do that too, but
@@ -72,9 +73,9 @@ typedef enum {
 #define JITREG_WORD_(value) (value)
 #endif
 
-#define JITREG_REQUEST_(request, a, b, c, d)                                                       \
-    JITREG_VALUE_(                                                                                 \
-        JITREG_SEND_(request, JITREG_WORD_(a), JITREG_WORD_(b), JITREG_WORD_(c), JITREG_WORD_(d)))
+#define JITREG_REQUEST5_(request, a, b, c, d, e) \
+    JITREG_VALUE_(JITREG_SEND_(request, JITREG_WORD_(a), JITREG_WORD_(b), JITREG_WORD_(c), JITREG_WORD_(d), JITREG_WORD_(e)))
+#define JITREG_REQUEST_(request, a, b, c, d) JITREG_REQUEST5_(request, a, b, c, d, 0)
 
 /* ---- For every tool ---- */
 
@@ -90,12 +91,18 @@ typedef enum {
     JITREG_REQUEST_(VG_USERREQ__JIT_UNREGISTER_MAP, ((void)(0 ? JITREG_WORD_(name) : 0), (start)), \
                     0, 0, 0)
 
-/* The entry that starts at `from`, with its lines and unwind data, now starts at `to`. */
+/* The entry that starts at `from`, with all that describes it, now starts at `to`. */
 #define VALGRIND_JIT_MOVE_MAP(from, to) JITREG_REQUEST_(VG_USERREQ__JIT_MOVE_MAP, from, to, 0, 0)
 
 /* Gives the source position of [start, end), which is part of a registered entry. */
 #define VALGRIND_JIT_REGISTER_LINE(start, end, file, line)                                         \
     JITREG_REQUEST_(VG_USERREQ__JIT_REGISTER_LINE, start, end, file, line)
+
+/* Says that [start, end), which is part of a registered entry, is the body of `name`, inlined by a
+ * call at `file`:`line`. Ranges nest, outer first, up to 64 deep. If `line` is 0, the call's
+ * position is unknown and `file` is ignored. */
+#define VALGRIND_JIT_REGISTER_INLINE(start, end, name, file, line) \
+    JITREG_REQUEST5_(VG_USERREQ__JIT_REGISTER_INLINE, start, end, name, file, line)
 
 /* Gives `size` bytes of unwind data, as one would hand them to __register_frame. */
 #define VALGRIND_JIT_REGISTER_UNWIND(eh_frame, size)                                               \

@@ -115,6 +115,21 @@ Bool VG_(jit_get_objname)(DiEpoch ep, Addr a, const HChar **objname);
 /* For m_errormgr.c: whether `a` was code in anonymous memory, so that obj:[jit] matches it. */
 Bool VG_(jit_was_anonymous_code)(DiEpoch ep, Addr a);
 
+/* Whether generated code has inlined calls, and --read-inline-info=no was not given. */
+Bool VG_(jit_shows_inlined_calls)(void);
+
+/* A chain is an inlined call with those around it, and 0 is none. The first gives the chain to show
+ * at an address. The others are about the innermost call of a chain that is not 0. */
+UInt VG_(jit_inlined_chain)(DiEpoch ep, Addr a);
+UInt VG_(jit_outer_chain)(UInt chain);
+const HChar *VG_(jit_inlined_name)(UInt chain, Bool do_cxx_demangling);
+Bool VG_(jit_inlined_position)(UInt chain, const HChar **filename, const HChar **dirname,
+                               UInt *lineno);
+
+/* Added there: VG_(get_filename_linenum) for the frame at a cursor, which may be NULL. */
+Bool VG_(get_filename_linenum_inl)(DiEpoch ep, Addr a, const HChar **filename, UInt *lineno,
+                                   const InlIPCursor *iipc);
+
 /* As their namesakes, by the unwind data of generated code. `unwind_regs` is a D3UnwindRegs. */
 Bool VG_(jit_has_CF_info)(Addr a);
 Bool VG_(jit_use_CF_info)(void *unwind_regs, Addr lowest, Addr highest);

@@ -137,6 +137,24 @@ void VG_(jit_keep_names)(const Addr *ips, UInt n_ips);
 Bool VG_(jit_get_position)(DiEpoch ep, Addr kept, Addr a, const HChar **filename,
                            const HChar **dirname, UInt *lineno);
 
+/* The most inlined calls that can lie one within another. */
+#define JIT_MAX_INLINE_DEPTH 64
+
+/* The texts last for the rest of the run, and equal ones have equal addresses. */
+typedef struct {
+    const HChar *name; /* of the inlined function; escaped and demangled */
+    const HChar *file; /* of the call, with its directory; "" if unknown */
+    UInt line;         /* of the call; 0 if unknown */
+} JitInlinedCall;
+
+/* Fills `calls`, which has room for JIT_MAX_INLINE_DEPTH, with the calls that are inlined at `a` in
+ * its live entry, innermost first, and gives their number. Like lines, they may arrive after the
+ * code first ran. */
+UInt VG_(jit_inlined_calls)(Addr a, JitInlinedCall *calls);
+
+/* The same for the past, with the arguments of VG_(jit_get_position). */
+UInt VG_(jit_kept_inlined_calls)(DiEpoch ep, Addr kept, Addr a, JitInlinedCall *calls);
+
 /* For tools that name code as they translate it: non-zero if `a` has no name of its own but may
  * get a late one, which a lookup in today's epoch will then give. The number is the same until the
  * code is gone. */
@@ -151,7 +169,7 @@ ExeContext *VG_(jit_common_ExeContext)(ExeContext *ec);
 /* Whether each of the addresses had the same registered name, or none, in both epochs. */
 Bool VG_(jit_same_names)(DiEpoch ep1, DiEpoch ep2, const Addr *ips, UInt n_ips);
 
-/* A hash of the registered name and source position, or 0 where `a` had no name in epoch `ep`. */
+/* A hash of the registered name, source position and inlined calls, or 0 where `a` had no name in epoch `ep`. */
 UWord VG_(jit_identity)(DiEpoch ep, Addr a);
 
 /* ---- What Valgrind leaves out when it reads an ELF symbol table: symbols of size 0, and the

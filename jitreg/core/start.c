@@ -29,6 +29,7 @@
 #include "jitreg/core/channels/tables/frame_hooks.h"
 #include "jitreg/core/channels/tables/gdb_tables.h"
 #include "jitreg/core/channels/tables/table_requests.h"
+#include "jitreg/core/unwind/code_inlines.h"
 #include "jitreg/core/unwind/code_tables.h"
 #endif
 #ifdef JIT_WITH_CALLS
@@ -140,6 +141,9 @@ void VG_(jit_observe_option)(const HChar *arg)
 {
     if (VG_(Clo_Mode)() != cloP)
         return;
+#ifdef JIT_WITH_UNWINDING
+    jr_code_inlines_observe_option(arg);
+#endif
     if (option_is(arg, "--smc-check="))
         jr_care_leave_out(JR_CARE_CHECK_CODE);
     if (option_is(arg, "--px-default=") || option_is(arg, "--vex-iropt-register-updates="))

@@ -4,22 +4,22 @@
 
 #include "jitreg/base/bytes.h"
 
-#define LINES_KEY_SPAN ((uint64_t)1 << 32)
-
 void jr_lines_init(JrLines *lines, JrRegistry *registry)
 {
-    *lines = (JrLines){.registry = registry, .steps.pool = &registry->pool};
+    *lines = (JrLines){.registry = registry, .steps.pool = &registry->pool, .inlined.pool = &registry->pool};
 }
 
 void jr_lines_release(JrLines *lines, void *attachment)
 {
-    uint64_t key = (uintptr_t)attachment * LINES_KEY_SPAN;
-    jr_steps_set(&lines->steps, key, key + LINES_KEY_SPAN, 0);
+    uint64_t key = (uintptr_t)attachment * JR_LINES_KEY_SPAN;
+    jr_steps_set(&lines->steps, key, key + JR_LINES_KEY_SPAN, 0);
+    jr_steps_set(&lines->inlined, key, key + JR_LINES_KEY_SPAN, 0);
 }
 
 void jr_lines_free(JrLines *lines)
 {
     jr_steps_free(&lines->steps);
+    jr_steps_free(&lines->inlined);
     jr_strings_free(&lines->files, lines->registry->pool.allocator);
 }
 
@@ -46,21 +46,32 @@ const char *jr_lines_add_file(JrLines *lines, const char *path, size_t size, uin
     return *file ? NULL : JR_CAUSE_NO_MEMORY;
 }
 
-static uint64_t lines_key(const JrLines *lines, const JitEntry *entry)
+uint64_t jr_lines_key(const JrLines *lines, const JitEntry *entry)
 {
     return (uintptr_t)jr_registry_attachment(lines->registry, entry, JR_ATTACHMENT_LINES) *
-           LINES_KEY_SPAN;
+           JR_LINES_KEY_SPAN;
 }
 
 static const char *lines_give_key(JrLines *lines, JitEntry *entry)
 {
-    if (lines->last_key == -(2 * LINES_KEY_SPAN))
+    if (lines->last_key == -(2 * JR_LINES_KEY_SPAN))
         return "the limit of 4,294,967,294 entries with lines is reached";
-    lines->last_key += LINES_KEY_SPAN;
+    lines->last_key += JR_LINES_KEY_SPAN;
     return jr_registry_attach(lines->registry, entry, JR_ATTACHMENT_LINES,
-                              (void *)(uintptr_t)(lines->last_key / LINES_KEY_SPAN))
+                              (void *)(uintptr_t)(lines->last_key / JR_LINES_KEY_SPAN))
                ? NULL
                : JR_CAUSE_NO_MEMORY;
+}
+
+const char *jr_lines_place(JrLines *lines, JitEntry *entry, uint64_t start, uint64_t end,
+                           uint64_t *first)
+{
+    if (end - entry->start > JR_LINES_KEY_SPAN)
+        return "the code lies more than 4 GiB into its entry";
+    uint64_t key = jr_lines_key(lines, entry);
+    const char *cause = key ? NULL : lines_give_key(lines, entry);
+    *first = (key ? key : lines->last_key) + (start - entry->start);
+    return cause;
 }
 
 static bool lines_would_change(const JrSteps *steps, uint64_t start, uint64_t end, uint64_t value)
@@ -82,7 +93,7 @@ const char *jr_lines_preserve(JrLines *lines, const JrSlot *piece, uint64_t star
 {
     JrRegistry *registry = lines->registry;
     const JitEntry *entry = piece->item;
-    uint64_t key = lines_key(lines, entry);
+    uint64_t key = jr_lines_key(lines, entry);
     start -= lines_smaller(start - piece->start, JR_LINES_REACH);
     const JrTable *open = &registry->history.open;
     const JrSlot *watch = jr_table_at(open, jr_table_seek(open, start, 0));
@@ -98,10 +109,12 @@ const char *jr_lines_preserve(JrLines *lines, const JrSlot *piece, uint64_t star
     const char *cause = lines_give_key(lines, past);
     if (cause)
         return cause;
-    uint64_t first = lines_smaller(start - entry->start, LINES_KEY_SPAN);
+    uint64_t first = lines_smaller(start - entry->start, JR_LINES_KEY_SPAN);
     uint64_t last =
-        lines_smaller(end - entry->start, LINES_KEY_SPAN - JR_LINES_REACH) + JR_LINES_REACH;
+        lines_smaller(end - entry->start, JR_LINES_KEY_SPAN - JR_LINES_REACH) + JR_LINES_REACH;
     if (!jr_steps_copy(&lines->steps, lines->last_key + first, &lines->steps, key + first,
+                       key + last) ||
+        !jr_steps_copy(&lines->inlined, lines->last_key + first, &lines->inlined, key + first,
                        key + last))
         return JR_CAUSE_NO_MEMORY;
     jr_history_close(&registry->history, start, end, past);
@@ -114,46 +127,48 @@ const char *jr_lines_set(JrLines *lines, const JrSlot *piece, uint64_t start, ui
     JitEntry *entry = piece->item;
     start = start < piece->start ? piece->start : start;
     end = lines_smaller(end, piece->end);
-    uint64_t key = lines_key(lines, entry);
+    uint64_t key = jr_lines_key(lines, entry);
     if (end <= start || (!key && !line))
         return NULL;
-    if (end - entry->start > LINES_KEY_SPAN)
-        return "the code lies more than 4 GiB into its entry";
 
     uint64_t value = line ? (uint64_t)file << 32 | line : 0;
-    uint64_t first = start - entry->start;
-    uint64_t last = end - entry->start;
-    const char *cause = NULL;
-    if (!key) {
-        cause = lines_give_key(lines, entry);
-        key = lines->last_key;
-    } else if (lines_would_change(&lines->steps, key + first, key + last, value)) {
+    uint64_t first = 0;
+    const char *cause = jr_lines_place(lines, entry, start, end, &first);
+    uint64_t last = first + (end - start);
+    if (!cause && key && lines_would_change(&lines->steps, first, last, value))
         cause = jr_lines_preserve(lines, piece, start, end);
-    }
-    if (!cause && !jr_steps_set(&lines->steps, key + first, key + last, value))
+    if (!cause && !jr_steps_set(&lines->steps, first, last, value))
         cause = JR_CAUSE_NO_MEMORY;
     return cause;
+}
+
+const char *jr_lines_check_range(const JrLines *lines, uint64_t start, uint64_t end,
+                                 JitEntry **entry)
+{
+    const JrSlot *piece = jr_registry_piece(lines->registry, start);
+    if (end <= start)
+        return jr_registry_cause(JR_REGISTRY_BAD_RANGE);
+    if (!piece)
+        return "no live entry covers the start";
+    *entry = piece->item;
+    return end > (*entry)->end ? "the range ends after its entry" : NULL;
 }
 
 const char *jr_lines_register(JrLines *lines, uint64_t start, uint64_t end, const char *path,
                               size_t size, uint64_t line)
 {
-    const JrTable *live = &lines->registry->live;
-    JrPlace place = jr_table_seek_address(live, start);
-    const JrSlot *piece = jr_table_at(live, place);
-    if (end <= start)
-        return jr_registry_cause(JR_REGISTRY_BAD_RANGE);
-    if (!piece || piece->start > start)
-        return "no live entry covers the start";
-    const JitEntry *entry = piece->item;
-    if (end > entry->end)
-        return "the range ends after its entry";
+    JitEntry *entry = NULL;
+    const char *cause = jr_lines_check_range(lines, start, end, &entry);
+    if (cause)
+        return cause;
     if (line > JR_LINE_MAX)
-        return "the line is negative or past 2,147,483,647";
+        return JR_CAUSE_BAD_LINE;
 
     uint32_t file = 0;
-    const char *cause = jr_lines_add_file(lines, path, size, &file);
-    for (; !cause && (piece = jr_table_at(live, place)) && piece->start < end;
+    cause = jr_lines_add_file(lines, path, size, &file);
+    const JrTable *live = &lines->registry->live;
+    JrPlace place = jr_table_seek_address(live, start);
+    for (const JrSlot *piece; !cause && (piece = jr_table_at(live, place)) && piece->start < end;
          place = jr_table_next(live, place)) {
         if (piece->item == entry)
             cause = jr_lines_set(lines, piece, start, end, file, (uint32_t)line);
@@ -161,15 +176,20 @@ const char *jr_lines_register(JrLines *lines, uint64_t start, uint64_t end, cons
     return cause;
 }
 
+JrPosition jr_lines_position(const JrLines *lines, uint32_t file, uint32_t line)
+{
+    const char *directory = jr_strings_text(&lines->files, file);
+    return (JrPosition){directory, directory + jr_length(directory) + 1, line};
+}
+
 bool jr_lines_find(const JrLines *lines, const JitEntry *entry, uint64_t offset,
                    JrPosition *position)
 {
-    uint64_t key = lines_key(lines, entry);
+    uint64_t key = jr_lines_key(lines, entry);
     uint64_t value =
-        key && offset < LINES_KEY_SPAN ? jr_steps_get(&lines->steps, key + offset).value : 0;
+        key && offset < JR_LINES_KEY_SPAN ? jr_steps_get(&lines->steps, key + offset).value : 0;
     if (!value)
         return false;
-    const char *directory = jr_strings_text(&lines->files, (uint32_t)(value >> 32));
-    *position = (JrPosition){directory, directory + jr_length(directory) + 1, (uint32_t)value};
+    *position = jr_lines_position(lines, (uint32_t)(value >> 32), (uint32_t)value);
     return true;
 }

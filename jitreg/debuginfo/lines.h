@@ -16,11 +16,15 @@ enum {
     JR_LINES_REACH = 2048
 };
 
+#define JR_LINES_KEY_SPAN ((uint64_t)1 << 32)
+#define JR_CAUSE_BAD_LINE "the line is negative or past 2,147,483,647"
+
 typedef struct {
     JrRegistry *registry;
     /* An entry's offset N lies at its key + N in here. Its attachment is the key's upper half, so
      * that a pointer of 32 bits can hold it. */
     JrSteps steps;
+    JrSteps inlined; /* the chains of inlines.h, under the same keys */
     uint64_t last_key;
     JrStrings files; /* the directory, a NUL, the name */
     size_t file_bytes;
@@ -55,11 +59,27 @@ const char *jr_lines_register(JrLines *lines, uint64_t start, uint64_t end, cons
                               size_t size, uint64_t line);
 
 /* Hands the watches that can see [start, end) of `piece` to a retired copy of its entry, which gets
- * the lines around there as they are now. */
+ * the lines and inlined calls around there as they are now. */
 const char *jr_lines_preserve(JrLines *lines, const JrSlot *piece, uint64_t start, uint64_t end);
 
 /* `entry` and `offset` are what jr_registry_resolve gives. */
 bool jr_lines_find(const JrLines *lines, const JitEntry *entry, uint64_t offset,
                    JrPosition *position);
+
+/* ---- For inlines.c ---- */
+
+/* 0 if the entry has none yet. */
+uint64_t jr_lines_key(const JrLines *lines, const JitEntry *entry);
+
+/* Where a range of `entry` begins among the steps. It gets a key if need be. This and the next give
+ * NULL, or else the cause of their failure. */
+const char *jr_lines_place(JrLines *lines, JitEntry *entry, uint64_t start, uint64_t end,
+                           uint64_t *first);
+
+/* Finds the entry that is live at `start`, which must reach to `end`. */
+const char *jr_lines_check_range(const JrLines *lines, uint64_t start, uint64_t end,
+                                 JitEntry **entry);
+
+JrPosition jr_lines_position(const JrLines *lines, uint32_t file, uint32_t line);
 
 #endif

@@ -99,6 +99,8 @@ void jr_records_load(JrRecords *records, const JrTables *tables, const JrSymbol 
     if (piece) {
         const char *cause =
             is_reload ? jr_lines_set(tables->lines, piece, piece->start, piece->end, 0, 0) : NULL;
+        if (is_reload && !cause)
+            cause = jr_inlines_renew(tables->inlines, piece);
         if (lines && !cause)
             cause = jr_record_apply_lines(records, tables->lines,
                                           jr_cursor(lines->bytes, lines->size), piece);

@@ -3,7 +3,7 @@
 #ifndef JITREG_DEBUGINFO_TABLES_H
 #define JITREG_DEBUGINFO_TABLES_H
 
-#include "jitreg/debuginfo/lines.h"
+#include "jitreg/debuginfo/inlines.h"
 #include "jitreg/debuginfo/unwind.h"
 
 #define JR_CAUSE_UNSUPPORTED_RULE                                                                  \
@@ -11,6 +11,7 @@
 
 typedef struct {
     JrLines *lines;
+    JrInlines *inlines;
     JrUnwind *unwind;
     JrMachine machine;
     /* `part` names a section or a kind of record. */

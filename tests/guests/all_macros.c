@@ -17,6 +17,7 @@ int main(int argc, char **argv)
     if (argc > 1) {
         VALGRIND_JIT_MOVE_MAP(code, code + 8);
         VALGRIND_JIT_REGISTER_LINE(code, code + 4, "file", 1);
+        VALGRIND_JIT_REGISTER_INLINE(code, code + 4, name, "file", 1);
         VALGRIND_JIT_REGISTER_UNWIND(code, sizeof code);
         JITREG_START();
         JITREG_STOP();

@@ -12,6 +12,7 @@
 typedef struct {
     JrRegistry registry;
     JrLines lines;
+    JrInlines inlines;
     JrUnwind unwind;
     JrRecords records;
     JrTables tables;
@@ -53,7 +54,8 @@ static inline World *world_new(const JrAllocator *allocator, JrMachine machine)
             world_changed, world_release, world, {.end_epoch = world_end_epoch, .context = world}});
     jr_lines_init(&world->lines, &world->registry);
     jr_unwind_init(&world->unwind, &world->registry.pool);
-    world->tables = (JrTables){&world->lines, &world->unwind, machine, world_drop, world};
+    world->inlines.lines = &world->lines;
+    world->tables = (JrTables){&world->lines, &world->inlines, &world->unwind, machine, world_drop, world};
     world->epoch = 1;
     return world;
 }
@@ -61,6 +63,7 @@ static inline World *world_new(const JrAllocator *allocator, JrMachine machine)
 static inline void world_delete(World *world)
 {
     jr_records_free(&world->records, &world->tables);
+    jr_inlines_free(&world->inlines);
     jr_lines_free(&world->lines);
     jr_unwind_free(&world->unwind);
     jr_registry_free(&world->registry);

@@ -8,7 +8,6 @@
 #include "jitreg/core/host/guest.h"
 #include "jitreg/core/host/messages.h"
 #include "jitreg/core/host/needs.h"
-#include "jitreg/core/host/translations.h"
 #include "jitreg/core/names/channel.h"
 #include "jitreg/core/names/names.h"
 #include "jitreg/core/pub_core_jit.h"
@@ -50,9 +49,8 @@ static bool request_register(const UWord *arg)
     JrAddition addition = jr_names_add(&registration);
     if (!request_result(macro, arg[2], addition.status))
         return false;
-    /* The entry was there already, but the code under it may well be new. */
     if (!addition.is_new)
-        jr_core_discard(registration.start, registration.end);
+        jr_names_renew(registration.start, registration.end);
     return true;
 }
 

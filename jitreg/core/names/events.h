@@ -22,6 +22,8 @@ typedef enum {
     JR_ON_CHANGED,
     /* The addition in `change`, which was told before, now has all its lines and unwind rules. */
     JR_ON_ADDED,
+    /* The entry with just this range was registered again, so its code may be new. */
+    JR_ON_RENEWED,
 
     /* An unmapping gives these three in turn, and then JR_ON_CLEARED. The first comes even under
      * --jit-sources=none, and the second only if the range `had_code`. The range still has its

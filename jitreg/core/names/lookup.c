@@ -15,6 +15,7 @@
 #include "jitreg/core/pub_core_jit.h"
 
 static JrLineFinder *lookup_find_line;
+static JrChainFinder *lookup_find_chain;
 static bool lookup_is_over_elf;
 
 void jr_lookup_prefer_to_elf(bool yes)
@@ -27,9 +28,10 @@ Bool VG_(jit_is_over_elf)(void)
     return lookup_is_over_elf;
 }
 
-void jr_lookup_use_lines(JrLineFinder *find)
+void jr_lookup_use_lines(JrLineFinder *find_line, JrChainFinder *find_chain)
 {
-    lookup_find_line = find;
+    lookup_find_line = find_line;
+    lookup_find_chain = find_chain;
 }
 
 const JitEntry *jr_lookup_entry(DiEpoch ep, Addr a)
@@ -70,15 +72,19 @@ const HChar *VG_(jit_raw_name)(DiEpoch ep, Addr a, PtrdiffT *offset)
 
 UWord VG_(jit_identity)(DiEpoch ep, Addr a)
 {
-    const HChar *name = VG_(jit_raw_name)(ep, a, NULL);
-    if (!name)
+    uint64_t offset = 0;
+    const JitEntry *entry = jr_registry_resolve(jr_names_registry(), ep.n, a, &offset);
+    if (!entry)
         return 0;
-    UWord hash = jr_hash(name, VG_(strlen)(name));
+    UWord hash = jr_hash(entry->name, VG_(strlen)(entry->name));
     const HChar *file = NULL;
     UInt line = 0;
     /* Equal files have equal addresses. */
     if (VG_(jit_get_position)(ep, a, a, &file, NULL, &line))
         hash = jr_mix(jr_mix(hash ^ (UWord)file) ^ line);
+    UInt chain = lookup_find_chain ? lookup_find_chain(entry, offset) : 0;
+    if (chain)
+        hash = jr_mix(jr_mix(hash) ^ chain);
     return hash | 1;
 }
 

@@ -28,7 +28,10 @@ void jr_lookup_prefer_to_elf(bool yes);
 typedef bool JrLineFinder(const JitEntry *entry, uint64_t offset, const HChar **filename,
                           const HChar **dirname, UInt *lineno);
 
-/* For the wiring. Without it, no address has a position. */
-void jr_lookup_use_lines(JrLineFinder *find);
+/* Gives a number that stands for the inlined calls at `offset` in `entry`, or 0. */
+typedef UInt JrChainFinder(const JitEntry *entry, uint64_t offset);
+
+/* For the wiring. Without it, no address has a position or inlined calls. */
+void jr_lookup_use_lines(JrLineFinder *find_line, JrChainFinder *find_chain);
 
 #endif

@@ -119,6 +119,12 @@ JrAddition jr_names_add_symbol(JrTally *tally, const JrSymbol *symbol, JrRegistr
     return addition;
 }
 
+void jr_names_renew(Addr start, Addr end)
+{
+    jr_core_discard(start, end);
+    jr_events_tell((JrNameEvent){JR_ON_RENEWED, .start = start, .end = end});
+}
+
 JrRegistryStatus jr_names_move(Addr from, Addr to)
 {
     const JitEntry *entry = jr_registry_find(jr_names_registry(), from);

@@ -33,6 +33,9 @@ JrAddition jr_names_add_symbol(JrTally *tally, const JrSymbol *symbol, JrRegistr
 void jr_names_begin_addition(void);
 void jr_names_end_addition(void);
 
+/* After an addition that was not new: the entry stays, but its code may have been replaced. */
+void jr_names_renew(Addr start, Addr end);
+
 JrRegistryStatus jr_names_move(Addr from, Addr to);
 JrRegistryStatus jr_names_remove(Addr start);
 

@@ -14,6 +14,7 @@
 #include "jitreg/core/pub_core_jit.h"
 
 static JrLines tables_lines;
+static JrInlines tables_inlines;
 static JrUnwind tables_unwind;
 
 /* A producer makes the same mistake for function after function, so each cause is told once. */
@@ -31,7 +32,7 @@ JrTables jr_code_tables(const HChar *origin)
 {
     return (JrTables)
     {
-        .lines = &tables_lines, .unwind = &tables_unwind,
+        .lines = &tables_lines, .inlines = &tables_inlines, .unwind = &tables_unwind,
 #if !JR_CAN_UNWIND
         .machine = JR_MACHINE_OTHER,
 #elif defined(VGA_arm64)
@@ -58,6 +59,11 @@ static bool tables_find_line(const JitEntry *entry, uint64_t offset, const HChar
     return true;
 }
 
+static UInt tables_find_chain(const JitEntry *entry, uint64_t offset)
+{
+    return jr_inlines_find(&tables_inlines, entry, offset);
+}
+
 static void tables_release_lines(void *lines)
 {
     jr_lines_release(&tables_lines, lines);
@@ -72,14 +78,20 @@ static void tables_listen(const JrNameEvent *event)
     } else if (event->kind == JR_ON_MOVING) {
         JrTables tables = jr_code_tables("a move");
         jr_tables_prepare_move(&tables, event->entry);
+    } else if (event->kind == JR_ON_RENEWED) {
+        JrTables tables = jr_code_tables("an entry that was registered again");
+        const JrSlot *piece = jr_registry_piece(jr_names_registry(), event->start);
+        jr_tables_report(&tables, "inlined calls",
+                         (JrProblem){jr_inlines_renew(&tables_inlines, piece), 0});
     }
 }
 
 void jr_code_tables_start(void)
 {
     jr_lines_init(&tables_lines, jr_names_registry());
+    tables_inlines.lines = &tables_lines;
     jr_unwind_init(&tables_unwind, &jr_names_registry()->pool);
-    jr_lookup_use_lines(tables_find_line);
+    jr_lookup_use_lines(tables_find_line, tables_find_chain);
     jr_names_release_lines_with(tables_release_lines);
     jr_events_listen(tables_listen);
 }

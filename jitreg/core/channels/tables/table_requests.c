@@ -1,9 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The client requests that bring lines and unwind data. */
+/* The client requests that bring lines, inlined calls and unwind data. */
 #include "jitreg/core/channels/tables/table_requests.h"
 
 #include "pub_core_basics.h"
 #include "pub_core_clreq.h"
+
+#include "valgrind/jitreg.h"
 
 #include "jitreg/core/channels/requests.h"
 #include "jitreg/core/channels/tables/guest_frames.h"
@@ -27,6 +29,32 @@ static bool request_line(const UWord *arg)
     return true;
 }
 
+static bool request_inline(const UWord *arg)
+{
+    static const HChar macro[] = "VALGRIND_JIT_REGISTER_INLINE";
+    JrTables tables = jr_code_tables(macro);
+    JrCallSite site = {.line = arg[5]};
+    const HChar *cause = NULL;
+    SizeT size = 0;
+    if (site.line != 0) {
+        const HChar *file = jr_core_read_name(arg[4], &size, &cause);
+        if (!file)
+            return jr_requests_refuse(macro, arg[1], "the file name is ", cause);
+        cause = jr_lines_add_file(tables.lines, file, size, &site.file);
+        if (cause)
+            return jr_requests_refuse(macro, arg[1], "", cause);
+    }
+    site.name = jr_core_read_name(arg[3], &size, &cause);
+    site.name_size = size;
+    if (!site.name)
+        return jr_requests_refuse(macro, arg[1], "the name is ", cause);
+    cause = jr_inlines_register(tables.inlines, arg[1], arg[2], &site);
+    if (cause)
+        return jr_requests_refuse(macro, arg[1], "", cause);
+    jr_core_discard(arg[1], arg[2]);
+    return true;
+}
+
 static bool request_unwind(const UWord *arg)
 {
     const HChar *cause = jr_guest_frames_describe(arg[1], arg[2]);
@@ -37,6 +65,8 @@ void jr_table_requests_start(void)
 {
     static JrRequest line = {.number = VG_USERREQ__JIT_REGISTER_LINE, .handle = request_line};
     static JrRequest unwind = {.number = VG_USERREQ__JIT_REGISTER_UNWIND, .handle = request_unwind};
+    static JrRequest inlined = {.number = VG_USERREQ__JIT_REGISTER_INLINE, .handle = request_inline};
     jr_requests_add(&line);
+    jr_requests_add(&inlined);
     jr_requests_add(&unwind);
 }
