@@ -73,8 +73,9 @@ typedef enum {
 #define JITREG_WORD_(value) (value)
 #endif
 
-#define JITREG_REQUEST5_(request, a, b, c, d, e) \
-    JITREG_VALUE_(JITREG_SEND_(request, JITREG_WORD_(a), JITREG_WORD_(b), JITREG_WORD_(c), JITREG_WORD_(d), JITREG_WORD_(e)))
+#define JITREG_REQUEST5_(request, a, b, c, d, e)                                                   \
+    JITREG_VALUE_(JITREG_SEND_(request, JITREG_WORD_(a), JITREG_WORD_(b), JITREG_WORD_(c),         \
+                               JITREG_WORD_(d), JITREG_WORD_(e)))
 #define JITREG_REQUEST_(request, a, b, c, d) JITREG_REQUEST5_(request, a, b, c, d, 0)
 
 /* ---- For every tool ---- */
@@ -101,7 +102,7 @@ typedef enum {
 /* Says that [start, end), which is part of a registered entry, is the body of `name`, inlined by a
  * call at `file`:`line`. Ranges nest, outer first, up to 64 deep. If `line` is 0, the call's
  * position is unknown and `file` is ignored. */
-#define VALGRIND_JIT_REGISTER_INLINE(start, end, name, file, line) \
+#define VALGRIND_JIT_REGISTER_INLINE(start, end, name, file, line)                                 \
     JITREG_REQUEST5_(VG_USERREQ__JIT_REGISTER_INLINE, start, end, name, file, line)
 
 /* Gives `size` bytes of unwind data, as one would hand them to __register_frame. */

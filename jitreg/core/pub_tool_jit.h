@@ -169,7 +169,8 @@ ExeContext *VG_(jit_common_ExeContext)(ExeContext *ec);
 /* Whether each of the addresses had the same registered name, or none, in both epochs. */
 Bool VG_(jit_same_names)(DiEpoch ep1, DiEpoch ep2, const Addr *ips, UInt n_ips);
 
-/* A hash of the registered name, source position and inlined calls, or 0 where `a` had no name in epoch `ep`. */
+/* A hash of the registered name, source position and inlined calls, or 0 where `a` had no name in
+ * epoch `ep`. */
 UWord VG_(jit_identity)(DiEpoch ep, Addr a);
 
 /* ---- What Valgrind leaves out when it reads an ELF symbol table: symbols of size 0, and the

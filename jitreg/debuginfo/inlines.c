@@ -153,7 +153,8 @@ const char *jr_inlines_renew(JrInlines *inlines, const JrSlot *piece)
     uint64_t size = piece->end - piece->start;
     size = size < JR_LINES_KEY_SPAN ? size : JR_LINES_KEY_SPAN;
     uint64_t first = 0;
-    const char *cause = jr_lines_place(lines, piece->item, piece->start, piece->start + size, &first);
+    const char *cause =
+        jr_lines_place(lines, piece->item, piece->start, piece->start + size, &first);
     if (cause)
         return cause;
     /* Preserving ends an epoch, so it waits until there is a difference to preserve. */

@@ -6,7 +6,8 @@
 
 void jr_lines_init(JrLines *lines, JrRegistry *registry)
 {
-    *lines = (JrLines){.registry = registry, .steps.pool = &registry->pool, .inlined.pool = &registry->pool};
+    *lines = (JrLines){
+        .registry = registry, .steps.pool = &registry->pool, .inlined.pool = &registry->pool};
 }
 
 void jr_lines_release(JrLines *lines, void *attachment)

@@ -1,25 +1,35 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Taking the lines and unwind data of an object that a runtime built for GDB. */
+/* Taking the lines, inlined calls and unwind data of an object that a runtime built for GDB. */
 #include "jitreg/debuginfo/object.h"
 
 #include "jitreg/base/bytes.h"
 #include "jitreg/debuginfo/dwarf/relocate.h"
+#include "jitreg/debuginfo/inline_tree.h"
 #include "jitreg/debuginfo/line_program.h"
 
-static void tables_read_lines(const JrTables *tables, const JrElf *elf, uint32_t owner)
+static void tables_read_sources(const JrTables *tables, const JrElf *elf, uint32_t owner)
 {
     static const char *const names[] = {".debug_line", ".debug_line_str", ".debug_str",
-                                        ".debug_info", ".debug_abbrev"};
+                                        ".debug_info", ".debug_abbrev",   ".debug_str_offsets",
+                                        ".debug_addr", ".debug_ranges",   ".debug_rnglists"};
     JrRelocated sections[JR_COUNT(names)] = {0};
     JrProblem problem = jr_relocate(elf, names[0], 0, jr_tables_allocator(tables), &sections[0]);
     if (!problem.cause && sections[0].data.size > 0) {
-        /* A fault in the others shows when a line table needs them, and .debug_info may well have
-         * relocations of thread-local variables, which are nothing to us. */
-        for (size_t i = 1; i < JR_COUNT(names); i++)
-            jr_relocate(elf, names[i], 0, jr_tables_allocator(tables), &sections[i]);
-        JrDwarf dwarf = {sections[0].data, sections[1].data, sections[2].data, sections[3].data,
-                         sections[4].data};
+        /* A fault in the others shows when something needs them. They may well have relocations of
+         * thread-local variables, which are nothing to us. */
+        for (size_t i = 1; i < JR_COUNT(names); i++) {
+            const char *cause =
+                jr_relocate(elf, names[i], 0, jr_tables_allocator(tables), &sections[i]).cause;
+            if (cause && cause != jr_relocate_unknown_type)
+                sections[i].data = (JrCursor){0};
+        }
+        JrDwarf dwarf = {sections[0].data, sections[1].data, sections[2].data,
+                         sections[3].data, sections[4].data, sections[5].data,
+                         sections[6].data, sections[7].data, sections[8].data};
         problem = jr_line_tables_read(tables->lines, &dwarf, owner);
+        if (!problem.cause)
+            jr_tables_report(tables, "inlined calls in .debug_info",
+                             jr_inline_tree_read(tables->inlines, &dwarf, owner));
     }
     jr_tables_report(tables, names[0], problem);
     for (size_t i = 0; i < JR_COUNT(names); i++)
@@ -83,7 +93,7 @@ static bool tables_keep_owned(const JrTables *tables, const JrSteps *rules, uint
 
 void jr_object_read_tables(const JrTables *tables, const JrElf *elf, uint32_t owner)
 {
-    tables_read_lines(tables, elf, owner);
+    tables_read_sources(tables, elf, owner);
     JrSteps rules = {.pool = tables->unwind->described.pool};
     tables_read_frames(tables, elf, true, &rules);
     tables_read_frames(tables, elf, false, &rules);

@@ -55,7 +55,8 @@ static inline World *world_new(const JrAllocator *allocator, JrMachine machine)
     jr_lines_init(&world->lines, &world->registry);
     jr_unwind_init(&world->unwind, &world->registry.pool);
     world->inlines.lines = &world->lines;
-    world->tables = (JrTables){&world->lines, &world->inlines, &world->unwind, machine, world_drop, world};
+    world->tables =
+        (JrTables){&world->lines, &world->inlines, &world->unwind, machine, world_drop, world};
     world->epoch = 1;
     return world;
 }

@@ -72,3 +72,11 @@ JrCursor jr_read_unit(JrCursor *cursor, bool *is_64_bit)
         length = jr_read_u64(cursor);
     return jr_read_slice(cursor, length);
 }
+
+JrCursor jr_element(JrCursor section, uint64_t base, uint64_t index, bool is_64_bit)
+{
+    jr_seek(&section, base);
+    section.failed |= index > UINT32_MAX;
+    jr_read_bytes(&section, index * (is_64_bit ? 8 : 4));
+    return section;
+}

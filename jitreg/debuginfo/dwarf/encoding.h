@@ -27,6 +27,9 @@ bool jr_read_pointer(JrCursor *cursor, uint8_t encoding, const JrPointerBases *b
 /* Steps over a length and what it measures, and gives the latter. */
 JrCursor jr_read_unit(JrCursor *cursor, bool *is_64_bit);
 
+/* A cursor at one of the numbers of 4 or 8 bytes that lie from `base` on; or a failed one. */
+JrCursor jr_element(JrCursor section, uint64_t base, uint64_t index, bool is_64_bit);
+
 static inline uint64_t jr_read_offset(JrCursor *cursor, bool is_64_bit)
 {
     return is_64_bit ? jr_read_u64(cursor) : jr_read_u32(cursor);

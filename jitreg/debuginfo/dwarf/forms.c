@@ -6,17 +6,14 @@
 #include "jitreg/registry/published.h"
 
 enum {
-    FORM_ADDR = 0x01,
     FORM_BLOCK2 = 0x03,
     FORM_BLOCK4 = 0x04,
     FORM_STRING = 0x08,
     FORM_BLOCK = 0x09,
     FORM_BLOCK1 = 0x0a,
     FORM_SDATA = 0x0d,
-    FORM_STRP = 0x0e,
     FORM_EXPRLOC = 0x18,
     FORM_LINE_STRP = 0x1f,
-    FORM_IMPLICIT_CONST = 0x21,
     FORM_AT_STMT_LIST = 0x10,
     FORM_AT_COMP_DIR = 0x1b,
     FORM_SIZE_OF_OFFSET = 0xfe,
@@ -37,7 +34,7 @@ static const struct {
     {4, "\x06\x13\x1c\x28\x2c"},
     {8, "\x07\x14\x20\x24"},
     {16, "\x1e"},
-    {FORM_SIZE_OF_OFFSET, "\x10\x17\x1d"},
+    {FORM_SIZE_OF_OFFSET, "\x17\x1d"},
     {FORM_SIZE_OF_VARINT, "\x0f\x15\x1a\x1b\x22\x23"},
 };
 
@@ -54,17 +51,22 @@ static JrPathPart form_read_string_at(JrCursor *cursor, JrCursor section, uint64
     return (JrPathPart){0};
 }
 
+static uint64_t form_read_fixed(JrCursor *cursor, uint8_t size)
+{
+    const uint8_t *bytes = jr_read_bytes(cursor, size);
+    uint64_t number = 0;
+    if (bytes)
+        jr_copy(&number, bytes, size < sizeof number ? size : sizeof number);
+    return number;
+}
+
 static uint64_t form_read_sized(JrCursor *cursor, const JrUnit *unit, uint8_t size)
 {
     if (size == FORM_SIZE_OF_OFFSET)
         return jr_read_offset(cursor, unit->is_64_bit);
     if (size == FORM_SIZE_OF_VARINT)
         return jr_read_varint(cursor);
-    const uint8_t *bytes = jr_read_bytes(cursor, size);
-    uint64_t number = 0;
-    if (bytes)
-        jr_copy(&number, bytes, size < sizeof number ? size : sizeof number);
-    return number;
+    return form_read_fixed(cursor, size);
 }
 
 static uint64_t form_read_number(JrCursor *cursor, const JrUnit *unit, uint64_t form)
@@ -86,14 +88,18 @@ JrFormValue jr_form_read(JrCursor *cursor, const JrUnit *unit, uint64_t form)
     case FORM_STRING:
         value.string.text = jr_read_string(cursor, &value.string.size);
         break;
-    case FORM_STRP:
+    case JR_FORM_STRP:
     case FORM_LINE_STRP:
         value.string = form_read_string_at(
-            cursor, form == FORM_STRP ? unit->dwarf->str : unit->dwarf->line_str,
+            cursor, form == JR_FORM_STRP ? unit->dwarf->str : unit->dwarf->line_str,
             jr_read_offset(cursor, unit->is_64_bit));
         break;
-    case FORM_ADDR:
-        jr_read_bytes(cursor, unit->address_size);
+    case JR_FORM_ADDR:
+        value.number = form_read_fixed(cursor, unit->address_size);
+        break;
+    case JR_FORM_REF_ADDR:
+        value.number = unit->version == 2 ? form_read_fixed(cursor, unit->address_size)
+                                          : jr_read_offset(cursor, unit->is_64_bit);
         break;
     case FORM_BLOCK1:
         jr_read_bytes(cursor, jr_read_u8(cursor));
@@ -118,14 +124,13 @@ JrFormValue jr_form_read(JrCursor *cursor, const JrUnit *unit, uint64_t form)
     return cursor->failed ? (JrFormValue){0} : value;
 }
 
-/* False at the end of an abbreviation. */
-static bool form_read_specification(JrCursor *abbrev, uint64_t *attribute, uint64_t *form)
+bool jr_form_read_specification(JrCursor *abbrev, JrSpecification *specification)
 {
-    *attribute = jr_read_varint(abbrev);
-    *form = jr_read_varint(abbrev);
-    if (*form == FORM_IMPLICIT_CONST)
-        jr_read_signed_varint(abbrev);
-    return *attribute != 0;
+    *specification = (JrSpecification){.attribute = jr_read_varint(abbrev)};
+    specification->form = jr_read_varint(abbrev);
+    if (specification->form == JR_FORM_IMPLICIT_CONST)
+        specification->constant = (uint64_t)jr_read_signed_varint(abbrev);
+    return specification->attribute != 0;
 }
 
 /* Gives a cursor on the abbreviation's attributes, or a failed one. */
@@ -139,23 +144,24 @@ static JrCursor form_find_abbreviation(JrCursor section, uint64_t offset, uint64
         jr_read_u8(&abbrev);     /* whether it has children */
         if (found == code)
             return abbrev;
-        for (uint64_t attribute, form; form_read_specification(&abbrev, &attribute, &form);)
+        for (JrSpecification next; jr_form_read_specification(&abbrev, &next);)
             continue;
     }
     return (JrCursor){.failed = true};
 }
 
-static JrCursor form_read_unit_header(JrCursor *body, JrUnit *unit)
+uint8_t jr_form_read_unit_header(JrCursor *body, JrUnit *unit, uint64_t *abbreviations)
 {
+    uint8_t type = 0;
     unit->version = jr_read_u16(body);
     if (unit->version >= 5) {
-        jr_read_u8(body); /* the unit's type */
+        type = jr_read_u8(body);
         unit->address_size = jr_read_u8(body);
     }
-    uint64_t offset = jr_read_offset(body, unit->is_64_bit);
+    *abbreviations = jr_read_offset(body, unit->is_64_bit);
     if (unit->version < 5)
         unit->address_size = jr_read_u8(body);
-    return form_find_abbreviation(unit->dwarf->abbrev, offset, jr_read_varint(body));
+    return type;
 }
 
 void jr_find_unit_directories(const JrDwarf *dwarf, const JrAllocator *allocator, JrMap *map)
@@ -163,15 +169,16 @@ void jr_find_unit_directories(const JrDwarf *dwarf, const JrAllocator *allocator
     for (JrCursor info = dwarf->info; jr_cursor_left(&info);) {
         JrUnit unit = {.dwarf = dwarf};
         JrCursor body = jr_read_unit(&info, &unit.is_64_bit);
-        JrCursor abbrev = form_read_unit_header(&body, &unit);
+        uint64_t offset = 0;
+        jr_form_read_unit_header(&body, &unit, &offset);
+        JrCursor abbrev = form_find_abbreviation(dwarf->abbrev, offset, jr_read_varint(&body));
         uint64_t table = UINT64_MAX;
         const char *directory = NULL;
-        for (uint64_t attribute, form;
-             !body.failed && form_read_specification(&abbrev, &attribute, &form);) {
-            JrFormValue value = jr_form_read(&body, &unit, form);
-            if (attribute == FORM_AT_STMT_LIST && !body.failed)
+        for (JrSpecification next; !body.failed && jr_form_read_specification(&abbrev, &next);) {
+            JrFormValue value = jr_form_read(&body, &unit, next.form);
+            if (next.attribute == FORM_AT_STMT_LIST && !body.failed)
                 table = value.number;
-            else if (attribute == FORM_AT_COMP_DIR)
+            else if (next.attribute == FORM_AT_COMP_DIR)
                 directory = value.string.text;
         }
         if (directory && !jr_map_put(map, allocator, table, (uintptr_t)directory))

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Why lines or unwind data could not be used. */
+/* Why lines, inlined calls or unwind data could not be used. */
 #ifndef JITREG_DEBUGINFO_DWARF_PROBLEM_H
 #define JITREG_DEBUGINFO_DWARF_PROBLEM_H
 
@@ -12,5 +12,6 @@ typedef struct {
 
 #define JR_NO_PROBLEM ((JrProblem){0})
 #define JR_CAUSE_NO_MEMORY "out of memory"
+#define JR_CAUSE_LOST_ADDRESS "an address lies outside .debug_addr"
 
 #endif

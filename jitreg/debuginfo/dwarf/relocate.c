@@ -22,6 +22,8 @@ typedef struct {
     bool is_relative;
 } RelocateKind;
 
+const char jr_relocate_unknown_type[] = "a relocation's type is not supported";
+
 static const RelocateKind relocate_kinds[] = {
     {JR_MACHINE_AMD64, 0, 0, false},   /* R_X86_64_NONE */
     {JR_MACHINE_AMD64, 1, 8, false},   /* R_X86_64_64 */
@@ -80,7 +82,7 @@ static JrProblem relocate_apply(const JrElf *elf, JrElfSection table, JrRelocate
         uint64_t addend = table.type == RELOCATE_RELA ? jr_elf_read_word(elf, &table.data) : 0;
         uint64_t value = 0;
         if (!kind) {
-            unknown = (JrProblem){"a relocation's type is not supported", offset};
+            unknown = (JrProblem){jr_relocate_unknown_type, offset};
             continue;
         }
         if (table.data.failed || offset > section->data.size ||

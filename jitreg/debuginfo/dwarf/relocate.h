@@ -13,6 +13,9 @@ typedef struct {
     uint8_t *copy;    /* NULL if `data` lies in the object; else the caller's to free */
 } JrRelocated;
 
+/* The cause when all other relocations were applied. */
+extern const char jr_relocate_unknown_type[];
+
 /* A section that is missing is empty. One that was given no address is relocated as if it lay at
  * `near`, which should be close to the code. */
 JrProblem jr_relocate(const JrElf *elf, const char *name, uint64_t near,

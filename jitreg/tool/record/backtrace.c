@@ -4,6 +4,7 @@
 
 #include "pub_tool_vki.h"
 
+#include "pub_tool_debuginfo.h"
 #include "pub_tool_libcfile.h"
 #include "pub_tool_libcprint.h"
 #include "pub_tool_options.h"
@@ -18,6 +19,21 @@ enum {
     LINES_MAX = 500
 };
 
+/* False if nothing was inlined at `ip`. */
+static Bool print_inlined(const HChar *lead, Addr ip)
+{
+    DiEpoch today = VG_(current_DiEpoch)();
+    InlIPCursor *cursor = VG_(clo_xml) ? NULL : VG_(new_IIPC)(today, ip);
+    if (!cursor)
+        return False;
+    do {
+        VG_(umsg)("   %s %s\n", lead, VG_(describe_IP)(today, ip, cursor));
+        lead = "by";
+    } while (VG_(next_IIPC)(cursor));
+    VG_(delete_IIPC)(cursor);
+    return True;
+}
+
 /* `ip` counts only if the frame's own function is still there: its code may have been replaced. */
 static void print_frame(const HChar *lead, const JrFrame *frame, Addr ip)
 {
@@ -28,6 +44,8 @@ static void print_frame(const HChar *lead, const JrFrame *frame, Addr ip)
     }
     UInt there = ip ? places_find(ip).function : 0;
     Bool is_there = there && functions_compare(NULL, there, id) != JR_KIN_DISTINCT;
+    if (is_there && print_inlined(lead, ip))
+        return;
     UInt line = 0;
     UInt file = is_there ? functions_source(ip, &line) : 0;
     Addr address = is_there ? ip : functions[id].address;

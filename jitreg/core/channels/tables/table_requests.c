@@ -65,7 +65,8 @@ void jr_table_requests_start(void)
 {
     static JrRequest line = {.number = VG_USERREQ__JIT_REGISTER_LINE, .handle = request_line};
     static JrRequest unwind = {.number = VG_USERREQ__JIT_REGISTER_UNWIND, .handle = request_unwind};
-    static JrRequest inlined = {.number = VG_USERREQ__JIT_REGISTER_INLINE, .handle = request_inline};
+    static JrRequest inlined = {.number = VG_USERREQ__JIT_REGISTER_INLINE,
+                                .handle = request_inline};
     jr_requests_add(&line);
     jr_requests_add(&inlined);
     jr_requests_add(&unwind);
