@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-typedef struct {
+typedef struct Parser {
     Program *program;
     Code *code;
     const char *file, *rest;
@@ -16,6 +16,10 @@ typedef struct {
     char token[MAX_NAME]; /* Empty at the end of the source. */
     char parameters[MAX_PARAMETERS][MAX_NAME];
     int parameter_count;
+    int function;  /* The one whose body is being read. */
+    int pending;   /* Values that the code has pushed at this point. */
+    int arguments; /* In an inlined body, how many of them end with its arguments; else -1. */
+    struct Parser *bodies; /* For each inline function, the parser at the start of its body. */
 } Parser;
 
 static _Noreturn void fail(const Parser *p, const char *problem, const char *subject)
@@ -75,6 +79,13 @@ static void take_name(Parser *p, char name[MAX_NAME])
     advance(p);
 }
 
+static void push(Parser *p)
+{
+    if (++p->pending > MAX_PENDING)
+        fail(p, "too many pending values at", p->token);
+    emit_push(p->code);
+}
+
 static void expression(Parser *p);
 
 static void number(Parser *p)
@@ -92,16 +103,41 @@ static void parameter(Parser *p, const char *name)
 {
     for (int i = 0; i < p->parameter_count; i++) {
         if (strcmp(p->parameters[i], name) == 0) {
-            emit_argument(p->code, p->parameter_count - 1 - i);
+            int from_last = p->parameter_count - 1 - i;
+            if (p->arguments < 0)
+                emit_argument(p->code, from_last);
+            else
+                emit_pending(p->code, p->pending - p->arguments + from_last);
             return;
         }
     }
     fail(p, "unknown name", name);
 }
 
+/* Reads a function's body again, with its arguments among the pending values. */
+static void inline_call(Parser *p, int callee)
+{
+    Program *program = p->program;
+    Parser body = p->bodies[callee];
+
+    if (program->inlined_count == MAX_INLINED)
+        fail(p, "too many inlined calls of", program->functions[callee].name);
+    Inlined *inlined = &program->inlined[program->inlined_count++];
+    inlined->start = p->code->size;
+    inlined->callee = &program->functions[callee];
+    inlined->line = program->lines[program->line_count - 1].number;
+
+    body.nesting = p->nesting;
+    body.pending = body.arguments = p->pending;
+    begin_line(p, body.line);
+    expression(&body);
+    inlined->end = p->code->size;
+    begin_line(p, inlined->line);
+}
+
 static void call(Parser *p, const char *name)
 {
-    int i = p->program->function_count - 1, arguments = 0;
+    int i = p->function, arguments = 0;
 
     while (i >= 0 && strcmp(p->program->functions[i].name, name) != 0)
         i--;
@@ -111,11 +147,16 @@ static void call(Parser *p, const char *name)
         if (arguments > 0)
             expect(p, ",");
         expression(p);
-        emit_push(p->code);
+        push(p);
     }
     if (arguments != p->program->functions[i].parameters)
         fail(p, "wrong number of arguments for", name);
-    emit_call(p->code, p->program->functions[i].start, arguments);
+    if (i != p->function && p->bodies[i].program)
+        inline_call(p, i);
+    else
+        emit_call(p->code, p->program->functions[i].start);
+    emit_drop(p->code, arguments);
+    p->pending -= arguments;
     advance(p);
 }
 
@@ -153,9 +194,10 @@ static void operations(Parser *p, const char *const *levels)
     while (p->token[0] && strchr(*levels, p->token[0])) {
         int operation = (unsigned char)p->token[0];
         advance(p);
-        emit_push(p->code);
+        push(p);
         operations(p, levels + 1);
         emit_operation(p->code, operation);
+        p->pending--;
     }
 }
 
@@ -188,12 +230,14 @@ static void expression(Parser *p)
 static void function(Parser *p)
 {
     int line = p->line;
+    bool is_inline = take(p, "inline");
 
     expect(p, "fn");
     if (p->program->function_count == MAX_FUNCTIONS)
         fail(p, "too many functions at", p->token);
 
-    Function *f = &p->program->functions[p->program->function_count++];
+    p->function = p->program->function_count++;
+    Function *f = &p->program->functions[p->function];
     take_name(p, f->name);
     expect(p, "(");
     for (p->parameter_count = 0; !take(p, ")"); p->parameter_count++) {
@@ -204,6 +248,8 @@ static void function(Parser *p)
         take_name(p, p->parameters[p->parameter_count]);
     }
     expect(p, "=");
+    if (is_inline)
+        p->bodies[p->function] = *p;
 
     f->parameters = p->parameter_count;
     f->start = p->code->size;
@@ -220,8 +266,13 @@ void compile(Program *program, const char *file, const char *source)
 {
     Parser p = {.program = program, .code = &program->code, .file = file, .line = 1};
 
+    p.arguments = -1;
+    p.bodies = calloc(MAX_FUNCTIONS, sizeof *p.bodies);
+    if (!p.bodies)
+        fail(&p, "no memory to compile", file);
     p.rest = strncmp(source, "\xef\xbb\xbf", 3) == 0 ? source + 3 : source;
     advance(&p);
     while (p.token[0])
         function(&p);
+    free(p.bodies);
 }

@@ -1,14 +1,15 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* A one-pass compiler for a small language of 64-bit integers:
  *
- *     program    = { "fn" NAME "(" [ NAME { "," NAME } ] ")" "=" expression }
+ *     program    = { [ "inline" ] "fn" NAME "(" [ NAME { "," NAME } ] ")" "=" expression }
  *     expression = "if" expression "then" expression "else" expression | sum { "<" sum }
  *     sum        = product { ( "+" | "-" ) product }
  *     product    = term { "*" term }
  *     term       = NUMBER | NAME | NAME "(" [ expression { "," expression } ] ")"
  *                | "data" "[" expression "]" | "(" expression ")"
  *
- * A function may call itself and those above it. "#" starts a comment. */
+ * A function may call itself and those above it. The body of an "inline" function is compiled
+ * again in place of each call from another. "#" starts a comment. */
 #ifndef MINIJIT_COMPILE_H
 #define MINIJIT_COMPILE_H
 
@@ -19,6 +20,8 @@ enum {
     MAX_PARAMETERS = 16,
     MAX_FUNCTIONS = 256,
     MAX_LINES = 1 << 16,
+    MAX_INLINED = 4096,
+    MAX_PENDING = 2000,
     MAX_NESTING = 200
 };
 
@@ -34,6 +37,13 @@ typedef struct {
     int number;
 } Line;
 
+/* This code is the body of `callee`, in place of a call on this line. */
+typedef struct {
+    size_t start, end;
+    const Function *callee;
+    int line;
+} Inlined;
+
 typedef struct {
     Code code;
     const int64_t *data; /* What the language calls data[]. No index is checked. */
@@ -41,6 +51,8 @@ typedef struct {
     int function_count;
     Line lines[MAX_LINES];
     int line_count;
+    Inlined inlined[MAX_INLINED]; /* Each comes before those within it. */
+    int inlined_count;
 } Program;
 
 /* Adds the functions of `source` to `program`. On an error, prints FILE:LINE and exits. */

@@ -36,14 +36,18 @@ void emit_push(Code *code);
 /* Loads an argument; 0 is the one pushed last. */
 void emit_argument(Code *code, int from_last);
 
+/* Loads a pending value; 0 is the one pushed last. */
+void emit_pending(Code *code, int from_last);
+void emit_drop(Code *code, int values);
+
 /* value = array[value] */
 void emit_element(Code *code, const int64_t *array);
 
 /* value = popped OPERATION value, for '+', '-', '*' and '<'. */
 void emit_operation(Code *code, int operation);
 
-/* Calls the function at offset `target` and pops its arguments. */
-void emit_call(Code *code, size_t target, int arguments);
+/* Calls the function at offset `target`. */
+void emit_call(Code *code, size_t target);
 
 /* Forward jumps. Each returns what emit_landing needs to aim it at the next instruction. */
 size_t emit_jump(Code *code);

@@ -36,6 +36,18 @@ void emit_argument(Code *code, int from_last)
     emit_int32(code, 16 + 8 * from_last);
 }
 
+void emit_pending(Code *code, int from_last)
+{
+    EMIT(code, "\x48\x8b\x84\x24"); /* mov rax, [rsp + offset] */
+    emit_int32(code, 8 * from_last);
+}
+
+void emit_drop(Code *code, int values)
+{
+    EMIT(code, "\x48\x81\xc4"); /* add rsp, size */
+    emit_int32(code, 8 * values);
+}
+
 void emit_element(Code *code, const int64_t *array)
 {
     EMIT(code, "\x48\x89\xc1"); /* mov rcx, rax */
@@ -61,12 +73,10 @@ void emit_operation(Code *code, int operation)
     }
 }
 
-void emit_call(Code *code, size_t target, int arguments)
+void emit_call(Code *code, size_t target)
 {
     EMIT(code, "\xe8"); /* call target */
     emit_int32(code, (int32_t)(target - (code->size + 4)));
-    EMIT(code, "\x48\x81\xc4"); /* add rsp, size */
-    emit_int32(code, 8 * arguments);
 }
 
 size_t emit_jump(Code *code)

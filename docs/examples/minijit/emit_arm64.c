@@ -43,6 +43,16 @@ void emit_argument(Code *code, int from_last)
     emit(code, 0xf94003a0 | (uint32_t)(2 + 2 * from_last) << 10); /* ldr x0, [x29, offset] */
 }
 
+void emit_pending(Code *code, int from_last)
+{
+    emit(code, 0xf94003e0 | (uint32_t)(2 * from_last) << 10); /* ldr x0, [sp, offset] */
+}
+
+void emit_drop(Code *code, int values)
+{
+    emit(code, 0x910003ff | (uint32_t)(16 * values) << 10); /* add sp, sp, size */
+}
+
 void emit_element(Code *code, const int64_t *array)
 {
     emit(code, 0xaa0003e1); /* mov x1, x0 */
@@ -69,10 +79,9 @@ void emit_operation(Code *code, int operation)
     }
 }
 
-void emit_call(Code *code, size_t target, int arguments)
+void emit_call(Code *code, size_t target)
 {
     emit(code, 0x94000000 | branch_distance(code->size, target)); /* bl target */
-    emit(code, 0x910003ff | (uint32_t)(16 * arguments) << 10);    /* add sp, sp, size */
 }
 
 size_t emit_jump(Code *code)

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* minijit FILE: compiles a program to machine code, runs its last function and prints the result.
- * All that a JIT must do for Valgrind is in name_functions, give_lines, forget_functions and
- * run. Its code keeps a frame pointer, so it needs no unwind data. */
+ * All that a JIT must do for Valgrind is in name_functions, give_lines, give_inlined_calls,
+ * forget_functions and run. Its code keeps a frame pointer, so it needs no unwind data. */
 #include <err.h>
 #include <inttypes.h>
 #include <stdio.h>
@@ -37,6 +37,17 @@ static void give_lines(const Program *program, const char *file)
         if (line->start < end)
             VALGRIND_JIT_REGISTER_LINE(program->code.bytes + line->start, program->code.bytes + end,
                                        file, line->number);
+    }
+}
+
+/* Optional too. It makes each inlined call a frame of its own. Outer ranges come first. */
+static void give_inlined_calls(const Program *program, const char *file)
+{
+    for (int i = 0; i < program->inlined_count; i++) {
+        const Inlined *call = &program->inlined[i];
+        VALGRIND_JIT_REGISTER_INLINE(program->code.bytes + call->start,
+                                     program->code.bytes + call->end, call->callee->name, file,
+                                     call->line);
     }
 }
 
@@ -103,6 +114,7 @@ int main(int argc, char **argv)
 
     name_functions(&program);
     give_lines(&program, argv[1]);
+    give_inlined_calls(&program, argv[1]);
     printf("%" PRId64 "\n", run(code + program.functions[program.function_count - 1].start));
     forget_functions(&program);
 

@@ -25,6 +25,9 @@ def minijit(source, status=0):
     ("fn f() = data[0] * 10 + data[1 + 2]", 25),
     ("fn g(a, b, c) = a * 100 + b * 10 + c fn f() = g(1, g(0, 0, 2), 3)", 123),
     ("fn fact(n) = if n then n * fact(n - 1) else 1 fn f() = fact(20)", 2432902008176640000),
+    ("inline fn g(a, b) = a * 10 + b inline fn h(c) = 1 + g(c, g(2, c)) fn f() = 5 + h(3)", 59),
+    ("inline fn fact(n) = if n then n * fact(n - 1) else 1 fn f() = fact(5)", 120),
+    ("fn g() = 1 inline fn h() = g() fn g() = 2 fn f() = h()", 1),
     ("\ufeff# saved on Windows\r\nfn f() =\r\n\t7 # no last newline", 7),
 ])
 def test_results(source, result):
@@ -40,6 +43,8 @@ def test_results(source, result):
     ("fn f() = 99999999999999999999", "bad number"),
     pytest.param("fn f() = " + "(" * 100000, "nested too deeply", id="deep"),
     pytest.param("fn f() = 1" + "+1" * 200000, "no room", id="long"),
+    pytest.param("inline fn f() = 1" + " inline fn f_() = f() + f() inline fn f() = f_()" * 30,
+                 "too many inlined calls", id="doubling"),
     ("", "must end with a function"),
 ])
 def test_errors(source, message):
@@ -51,6 +56,15 @@ def test_lines():
     shown = valgrind("-q", MINIJIT, "p.mini").stderr
     assert re.findall(r"\w+ \(p.mini:\d+\)", shown) == ["g (p.mini:2)", "f (p.mini:5)"]
     assert "Warning" not in shown
+
+
+def test_inlined_calls():
+    Path("p.mini").write_text("inline fn g(i) =\n  data[i]\ninline fn h(i) = 1 + g(i)\n"
+                              "fn f() = h(0) +\n  h(4)\n")
+    shown = valgrind("-q", MINIJIT, "p.mini").stderr
+    addresses, frames = zip(*re.findall(r"(0x\w+): (\w+ \(p.mini:\d+\))", shown))
+    assert frames == ("g (p.mini:2)", "h (p.mini:3)", "f (p.mini:5)")
+    assert len(set(addresses)) == 1 and "Warning" not in shown
 
 
 def test_call_counts():
@@ -72,6 +86,7 @@ def test_the_demo():
     assert frames(unnamed) == {"x86_64": ["???"] * 4 + ["run", "main"],
                                "aarch64": ["???", "malloc", "main"]}[MACHINE]
     assert frames(named) == ["item", "sum_items", "sum_items", "answer", "run", "main"]
+    assert frames(named.split("$ cat inlined.mini")[1])[:4] == ["item", "last", "answer", "run"]
     report, replay = traced.split("$ jitreg replay")
     assert re.search(r"\b177\b.*\bfib\b", report)
     assert re.search(r"answer.*sum_items.*item.*fib", replay, re.DOTALL)
