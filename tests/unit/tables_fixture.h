@@ -91,4 +91,11 @@ static inline JrPosition world_position(const World *world, uint32_t epoch, uint
     return position;
 }
 
+static inline JrChain world_chain(const World *world, uint32_t epoch, uint64_t address)
+{
+    uint64_t offset = 0;
+    const JitEntry *entry = jr_registry_resolve(&world->registry, epoch, address, &offset);
+    return entry ? jr_inlines_find(&world->inlines, entry, offset) : 0;
+}
+
 #endif

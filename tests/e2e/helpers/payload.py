@@ -16,8 +16,8 @@ SOURCE = GUESTS / "payload.c"
 HOST = ["call", "perform", "main"]
 
 
-def line_of(comment):
-    lines = SOURCE.read_text().splitlines()
+def line_of(comment, source=SOURCE):
+    lines = source.read_text().splitlines()
     return next(i for i, line in enumerate(lines, 1) if line.endswith(f"/* {comment} */"))
 
 
@@ -33,10 +33,10 @@ def binutil(name, *arguments):
 class Payload:
     """Leaves payload.elf and its image, payload.bin. Methods give words for a script."""
 
-    def __init__(self, *flags):
+    def __init__(self, *flags, source=SOURCE):
         run(*shlex.split(os.environ.get("CC", "gcc")), "-g", "-O2", "-fomit-frame-pointer",
             "-fno-stack-protector", "-nostdlib", "-static",
-            f"-Wl,-N,-Ttext={BASE:#x},-eouter,--build-id=none", *flags, SOURCE.name,
+            f"-Wl,-N,-Ttext={BASE:#x},-eouter,--build-id=none", *flags, source.name,
             "-o", Path("payload.elf").resolve(), cwd=GUESTS)
         binutil("objcopy", "-Obinary", "-j.text", "-j.eh_frame", "payload.elf", "payload.bin")
         self.image = Path("payload.bin").read_bytes() + bytes(4)

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-"""Our readers of DWARF lines and frames against LLVM's and binutils', on real compilers' output."""
+"""Our readers of DWARF against LLVM's and binutils', on real compilers' output."""
 
+import json
 import os
 import re
 from pathlib import Path
@@ -14,7 +15,7 @@ SOURCE = "jitreg/debuginfo/dwarf/cfi.c"
 
 
 def ours(path, addresses):
-    """The position and the rule of each address."""
+    """The position and the rule of each address, then the name and position of each inlined call."""
     result = run(guest("channels/read_tables.c", BUILD / "libpure.a"), path,
                  input="".join(f"{address:x}\n" for address in addresses))
     return [line.split("\t") for line in result.stdout.splitlines()]
@@ -43,7 +44,7 @@ def their_rules(path):
 def compare_rules(path, least):
     theirs = their_rules(path)
     assert len(theirs) >= least
-    assert [(hex(address), rule, theirs[address]) for address, (_, rule)
+    assert [(hex(address), rule, theirs[address]) for address, (_, rule, *_)
             in zip(theirs, ours(path, theirs), strict=True) if rule != theirs[address]][:10] == []
 
 
@@ -67,6 +68,7 @@ def test_a_relocatable_object(command):
     compile_object(command)
     compare_rules("code.o", 8)
     compare_lines()
+    compare_inlined_calls()
 
 
 @pytest.mark.parametrize("flags", [
@@ -78,6 +80,7 @@ def test_the_lines_of_a_machine_that_we_do_not_unwind(flags):
     compile_object(f"clang {flags} -fno-asynchronous-unwind-tables -fno-unwind-tables")
     run(need_program("llvm-objcopy-14"), "-R.debug_frame", "code.o")
     compare_lines()
+    compare_inlined_calls()
 
 
 def compile_object(command):
@@ -86,9 +89,42 @@ def compile_object(command):
         Path("code.o").resolve(), cwd=ROOT)
 
 
+def text_range(path):
+    sections = run("readelf", "-SW", path).stdout
+    start, size = (int(n, 16) for n in re.search(r"\] \.text +\w+ +(\w+) \w+ (\w+)", sections).groups())
+    return range(start, start + size)
+
+
+def compare_inlined_calls(path="code.o", least=5):
+    addresses = text_range(path)
+    answers = run(need_program("llvm-symbolizer-14"), "--functions=short", "--output-style=JSON",
+                  "-e", path, input="".join(f"{address:#x}\n" for address in addresses)).stdout
+
+    def call(name, file, line):
+        return name, (os.path.normpath(file), int(line)) if int(line) else None
+
+    stacks = (json.loads(answer)["Symbol"] for answer in answers.splitlines())
+    expected = [tuple(call(callee["FunctionName"], caller["FileName"], caller["Line"])
+                      for callee, caller in zip(stack, stack[1:])) for stack in stacks]
+    assert len(set(expected)) > least and max(map(len, expected)) > 1
+    assert [tuple(call(name, *place.rsplit(":", 1)) for name, place in zip(row[2::2], row[3::2]))
+            for row in ours(path, addresses)] == expected
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("command", ["gcc -gdwarf-4", "gcc -gdwarf-5 -flto", "clang -gdwarf-4 -flto",
+                                     "clang -gdwarf-5 -ffunction-sections"])
+def test_the_inlined_calls_of_many_units(command):
+    """With -flto, a call and its function lie in different units."""
+    compiler, *flags = command.split()
+    run(need_program(compiler), *flags, "-O2", "-fPIC", "-shared", "-nostdlib", "-Wl,-Bsymbolic",
+        "-fno-semantic-interposition", f"-I{ROOT}", *ROOT.glob("jitreg/debuginfo/dwarf/*.c"),
+        ROOT / "jitreg/base/cursor.c", "-o", "code.so")
+    compare_inlined_calls("code.so", 100)
+
+
 def compare_lines():
-    sections = run("readelf", "-SW", "code.o").stdout
-    size = int(re.search(r"\] \.text +\w+ +\w+ \w+ (\w+)", sections)[1], 16)
+    size = len(text_range("code.o"))
     theirs = run(need_program("llvm-addr2line-14"), "-e", "code.o",
                  input="".join(f"{address:#x}\n" for address in range(size))).stdout
 
@@ -98,4 +134,4 @@ def compare_lines():
 
     expected = places(theirs.splitlines())
     assert len({place[0] for place in expected if place}) > 1 and len(set(expected)) > 50
-    assert places(place for place, _ in ours("code.o", range(size))) == expected
+    assert places(place for place, *_ in ours("code.o", range(size))) == expected

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* read_tables OBJECT: reads an ELF file as if it were an object for GDB. For each hexadecimal
- * address on its input, it prints the position, and the rule in readelf's notation. Runs natively.
- */
+ * address on its input, it prints the position, the rule in readelf's notation, and the name and
+ * position of each inlined call. Runs natively. */
 #include <assert.h>
 #include <inttypes.h>
 #include <stdio.h>
@@ -44,6 +44,12 @@ int main(int argc, char **argv)
         JrPosition position = world_position(world, 1, address);
         printf("%s/%s:%" PRIu32 "\t", position.directory, position.file, position.line);
         print_rule(jr_unwind_find(&world->unwind, address));
+        for (JrChain chain = world_chain(world, 1, address); chain;) {
+            JrInlinedCall call = jr_inlines_call(&world->inlines, chain);
+            printf("\t%s\t%s/%s:%" PRIu32, call.name, call.position.directory, call.position.file,
+                   call.position.line);
+            chain = call.outer;
+        }
         printf("\n");
     }
     world_delete(world);

@@ -127,7 +127,8 @@ static void append_to_jitdump(void)
 /* Gives -1 if it is no request. */
 static int request(const char *command)
 {
-    if (!IS("name") && !IS("unname") && !IS("move") && !IS("line") && !IS("unwind"))
+    if (!IS("name") && !IS("unname") && !IS("move") && !IS("line") && !IS("unwind") &&
+        !IS("inline"))
         return -1;
     uintptr_t first = number();
     if (IS("unname"))
@@ -140,6 +141,11 @@ static int request(const char *command)
     const char *text = *next++;
     if (IS("name"))
         return VALGRIND_JIT_REGISTER_MAP(text, first, second);
+    if (IS("inline")) {
+        const char *path = *next++;
+        return VALGRIND_JIT_REGISTER_INLINE(first, second, strcmp(text, "NULL") ? text : NULL,
+                                            strcmp(path, "NULL") ? path : NULL, (int)number());
+    }
     int line = (int)number();
     return VALGRIND_JIT_REGISTER_LINE(first, second, strcmp(text, "NULL") ? text : NULL, line);
 }
