@@ -34,8 +34,8 @@ static void add_range(World *world, uint64_t base, Chain *cells, uint64_t *seed)
     bool nests = start < end && end <= SIZE;
     for (uint64_t i = start; nests && i < end; i++)
         nests = strcmp(cells[i].letters, cells[start].letters) == 0;
-    const char *cause =
-        jr_inlines_register(&world->inlines, base + start, base + end, &(JrCallSite){&letter, 1});
+    const char *cause = jr_inlines_register(&world->inlines, base + start, base + end,
+                                            &(JrCallSite){&letter, .name_size = 1});
     assert_int_equal(cause == NULL, nests);
     for (uint64_t i = start; nests && i < end; i++)
         cells[i].letters[strlen(cells[i].letters)] = letter;
@@ -103,8 +103,9 @@ static void a_range_takes_a_few_bytes_until_its_entry_goes(void **state)
     for (uint64_t i = 0; i < methods * ranges; i++) {
         uint64_t start = (i / ranges << 16) + i % ranges * 16;
         for (uint64_t depth = 0; depth <= i % 4; depth++)
-            assert_null(jr_inlines_register(&world->inlines, start, start + 16,
-                                            &(JrCallSite){&"abcdefghijk"[i % 7 + depth], 1}));
+            assert_null(
+                jr_inlines_register(&world->inlines, start, start + 16,
+                                    &(JrCallSite){&"abcdefghijk"[i % 7 + depth], .name_size = 1}));
     }
     assert_in_range(heap.bytes - before, 1, 12 * methods * ranges);
     jr_registry_retire(&world->registry, 0, UINT64_MAX);

@@ -95,8 +95,8 @@ const char *jr_dies_read(JrDies *dies, const JrDieUnit *unit, JrCursor *cursor, 
     uint64_t steps = 1;
     for (JrSpecification next; !cursor->failed && jr_form_read_specification(&abbrev, &next);
          steps++) {
-        JrAttribute attribute = {next.form == JR_FORM_INDIRECT ? jr_read_varint(cursor)
-                                                               : next.form};
+        JrAttribute attribute = {.form = next.form == JR_FORM_INDIRECT ? jr_read_varint(cursor)
+                                                                       : next.form};
         attribute.value = jr_form_read(cursor, &unit->format, attribute.form);
         if (attribute.form == JR_FORM_IMPLICIT_CONST)
             attribute.value.number = next.constant;

@@ -120,7 +120,8 @@ const char *jr_ranges_visit(JrDies *dies, const JrDieUnit *unit, const JrDie *di
 {
     const JrAttribute *has = die->attributes;
     if (has[JR_AT_RANGES].form) {
-        RangeReader reader = {unit, ranges_find_list(unit, has[JR_AT_RANGES]), unit->base_address};
+        RangeReader reader = {unit, ranges_find_list(unit, has[JR_AT_RANGES]),
+                              .base = unit->base_address};
         return ranges_visit_list(dies, &reader, visit, context);
     }
     if (!has[JR_AT_LOW_PC].form || !has[JR_AT_HIGH_PC].form)
