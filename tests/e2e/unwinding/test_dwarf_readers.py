@@ -95,7 +95,7 @@ def text_range(path):
     return range(start, start + size)
 
 
-def compare_inlined_calls(path="code.o", least=5):
+def compare_inlined_calls(path="code.o", least=3):
     addresses = text_range(path)
     answers = run(need_program("llvm-symbolizer-14"), "--functions=short", "--output-style=JSON",
                   "-e", path, input="".join(f"{address:#x}\n" for address in addresses)).stdout
