@@ -41,6 +41,7 @@
 #define VG_USERREQ__JIT_REGISTER_LINE 0x1705
 #define VG_USERREQ__JIT_REGISTER_UNWIND 0x1706
 #define VG_USERREQ__JIT_REGISTER_INLINE 0x1707
+#define VG_USERREQ__JIT_REGISTER_LATE_MAP 0x1708
 
 typedef enum {
     VG_USERREQ__JITREG_START = VG_USERREQ_TOOL_BASE('J', 'R'),
@@ -86,6 +87,10 @@ typedef enum {
 /* Names the code in [start, end), replacing whatever named those addresses. */
 #define VALGRIND_JIT_REGISTER_MAP(name, start, end)                                                \
     JITREG_REQUEST_(VG_USERREQ__JIT_REGISTER_MAP, name, start, end, 0)
+
+/* The same for code that may have run already. What ran there without a name gets this one. */
+#define VALGRIND_JIT_REGISTER_LATE_MAP(name, start, end)                                           \
+    JITREG_REQUEST_(VG_USERREQ__JIT_REGISTER_LATE_MAP, name, start, end, 0)
 
 /* Removes the newest live entry registered with `start`. `name` is ignored and may be NULL. */
 #define VALGRIND_JIT_UNREGISTER_MAP(name, start)                                                   \

@@ -15,6 +15,7 @@ int main(int argc, char **argv)
     else
         VALGRIND_JIT_REGISTER_MAP(name, code, code + 8);
     if (argc > 1) {
+        VALGRIND_JIT_REGISTER_LATE_MAP(name, code, code + 8);
         VALGRIND_JIT_MOVE_MAP(code, code + 8);
         VALGRIND_JIT_REGISTER_LINE(code, code + 4, "file", 1);
         VALGRIND_JIT_REGISTER_INLINE(code, code + 4, name, "file", 1);

@@ -13,7 +13,8 @@
 #include "jitreg/core/pub_core_jit.h"
 
 enum {
-    REQUEST_WARNINGS_PER_CAUSE = 10
+    REQUEST_WARNINGS_PER_CAUSE = 10,
+    REQUEST_REGISTER_LATE_MAP = 0x1708 /* only jitreg.h has its macro */
 };
 
 JrChannel jr_requests_channel = {.name = "requests", .title = "client requests"};
@@ -36,9 +37,10 @@ static bool request_result(const HChar *macro, Addr address, JrRegistryStatus st
 
 static bool request_register(const UWord *arg)
 {
-    static const HChar macro[] = "VALGRIND_JIT_REGISTER_MAP";
+    bool late = arg[0] == REQUEST_REGISTER_LATE_MAP;
+    const HChar *macro = late ? "VALGRIND_JIT_REGISTER_LATE_MAP" : "VALGRIND_JIT_REGISTER_MAP";
     JrRegistration registration = {
-        .start = arg[2], .end = arg[3], .source = jr_requests_channel.source};
+        .start = arg[2], .end = arg[3], .source = jr_requests_channel.source, .late = late};
     const HChar *cause = NULL;
     SizeT size = 0;
     registration.name = jr_core_read_name(arg[1], &size, &cause);
@@ -67,7 +69,8 @@ static bool request_move(const UWord *arg)
 static JrRequest request_for_names[] = {
     {VG_USERREQ__JIT_REGISTER_MAP, request_register, &request_for_names[1]},
     {VG_USERREQ__JIT_UNREGISTER_MAP, request_unregister, &request_for_names[2]},
-    {VG_USERREQ__JIT_MOVE_MAP, request_move, NULL},
+    {VG_USERREQ__JIT_MOVE_MAP, request_move, &request_for_names[3]},
+    {REQUEST_REGISTER_LATE_MAP, request_register, NULL},
 };
 
 static JrRequest *requests = request_for_names;
