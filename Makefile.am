@@ -34,6 +34,7 @@ include jitreg/suppressions/local.mk
 include jitreg/tool/local.mk
 include jitreg/cli/local.mk
 include jitreg/agents/local.mk
+include jitreg/client/local.mk
 include tests/unit/local.mk
 include tests/fuzz/local.mk
 include docs/examples/local.mk
@@ -52,7 +53,7 @@ uninstall-hook:
 	rm -f '$(DESTDIR)$(bindir)/jitreg'
 
 pkgconfigdir = $(datadir)/pkgconfig
-pkgconfig_DATA = jitreg.pc
+pkgconfig_DATA = jitreg.pc jitreg-client.pc
 
 .PHONY: check-programs
 check-programs: all $(unit_tests)

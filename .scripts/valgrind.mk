@@ -69,6 +69,6 @@ clean-local:
 	test ! -f stock/.jitreg/origin || rm -rf stock
 	rm -rf valgrind.log valgrind.new stock.log stock.new valgrind-tests.log stock-tests.log
 	rm -rf full libexec test-cache demo
-	for directory in bin include/valgrind; do \
+	for directory in bin include; do \
 		test ! -d $$directory || find $$directory -type l -delete; \
 	done

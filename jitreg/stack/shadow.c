@@ -198,3 +198,22 @@ bool jr_shadow_leave_logical(JrShadow *shadow, JrFlow *flow, uint64_t sp)
                (JrCodePlace){.function = running.code, .at = JR_AT_INSIDE});
     return true;
 }
+
+bool jr_shadow_step_out(JrShadow *shadow, JrFlow *flow, uint64_t sp, JrFrame *aside)
+{
+    settle_in_place(shadow, flow, sp);
+    const JrFrame *top = flow->stack->top;
+    if (!jr_frames_can_pop(flow->stack) || top->kind > JR_FRAME_JUMPED || top->base == ROOT_BASE)
+        return false;
+    *aside = (JrFrame){.base = top->base,
+                       .return_address = top->return_address,
+                       .code = top->code,
+                       .kind = top->kind};
+    jr_frames_pop(shadow, flow->stack);
+    return true;
+}
+
+void jr_shadow_step_in(JrShadow *shadow, JrFlow *flow, const JrFrame *aside)
+{
+    push(shadow, flow, aside, false);
+}

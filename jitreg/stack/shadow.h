@@ -212,6 +212,12 @@ void jr_shadow_signal(JrShadow *shadow, JrFlow *flow, const JrSignal *signal);
 bool jr_shadow_enter_logical(JrShadow *shadow, JrFlow *flow, uint64_t sp, uint32_t function);
 bool jr_shadow_leave_logical(JrShadow *shadow, JrFlow *flow, uint64_t sp);
 
+/* Between these two, the running function's frame is set aside, so that logical frames can be
+ * entered and left for its caller. Stepping out is false, and does nothing, if there is no caller.
+ */
+bool jr_shadow_step_out(JrShadow *shadow, JrFlow *flow, uint64_t sp, JrFrame *aside);
+void jr_shadow_step_in(JrShadow *shadow, JrFlow *flow, const JrFrame *aside);
+
 static inline uint32_t jr_frame_function(const JrFrame *frame)
 {
     return frame->kind == JR_FRAME_LOGICAL ? (uint32_t)frame->return_address : frame->code;

@@ -62,6 +62,18 @@ static Bool leave(ThreadId tid)
            refuse("JITREG_LEAVE", "this function has no open JITREG_ENTER", "");
 }
 
+/* libjitreg-client sets the second argument, because its functions speak for their callers. */
+static Bool enter_or_leave(ThreadId tid, const UWord *args)
+{
+    JrFrame aside;
+    bool is_for_caller =
+        args[2] && jr_shadow_step_out(&recorder.shadow, recorder.flow, VG_(get_SP)(tid), &aside);
+    Bool accepted = args[0] == VG_USERREQ__JITREG_ENTER ? enter(tid, args[1]) : leave(tid);
+    if (is_for_caller)
+        jr_shadow_step_in(&recorder.shadow, recorder.flow, &aside);
+    return accepted;
+}
+
 /* The label is optional. */
 static Bool snapshot(Addr address)
 {
@@ -132,9 +144,8 @@ static Bool act(ThreadId tid, const UWord *args)
         recorder_backtrace("Backtrace", VG_(get_IP)(tid) - 1);
         return True;
     case VG_USERREQ__JITREG_ENTER:
-        return options.tracks_calls && enter(tid, args[1]);
     case VG_USERREQ__JITREG_LEAVE:
-        return options.tracks_calls && leave(tid);
+        return options.tracks_calls && enter_or_leave(tid, args);
     case VG_USERREQ__JITREG_SNAPSHOT:
         return snapshot(args[1]);
     default:

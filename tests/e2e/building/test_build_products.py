@@ -40,6 +40,8 @@ def test_install_and_uninstall():
     installed = {"/".join(path.parts[-2:]): path for path in stage.rglob("*") if path.is_file()}
     assert installed.keys() >= {"bin/valgrind", "bin/jitreg", "bin/vgdb", "bin/callgrind_annotate",
                                 "valgrind/hotspot.supp",
+                                "lib/libjitreg-client.a", "lib/libjitreg-client.so",
+                                "include/jitreg-client.h", "pkgconfig/jitreg-client.pc",
                                 "valgrind/valgrind.h", "valgrind/jitreg.h", "man1/valgrind.1",
                                 "pkgconfig/jitreg.pc", "man1/jitreg.1", "completions/jitreg.bash"}
     assert {f"jitreg/{path.name}" for path in BUILD.glob("libexec/jitreg/[!.]*")} <= set(installed)
