@@ -18,12 +18,21 @@ extern const JrAllocator jr_core_allocator;
 /* The number of the channel that a name came by, below VG_(jit_source_count). */
 typedef UInt JitSource;
 
+/* An entry, for asking about its code. It is valid until names next change or, in a JitChange,
+ * during the listener's call. */
+typedef struct {
+    const void *handle;
+    Addr start, end; /* as registered */
+    Bool is_buffer;  /* see VG_(jit_is_in_buffer) */
+} JitEntryRef;
+
 /* Ranges exclude their end. */
 typedef struct {
     const HChar *name;           /* escaped and demangled; valid until the next name lookup */
     Addr start, end;             /* as registered */
     Addr piece_start, piece_end; /* the run around the address that no newer entry covers */
     JitSource source;
+    JitEntryRef entry;
 } JitSymbol;
 
 /* Finds the live entry at `a`. False if there is none, or if an ELF symbol wins over it. */
@@ -56,7 +65,12 @@ typedef struct {
     Bool late;
     /* JitAdded: the name is for the code that was last unmapped here, and is retired at once. */
     Bool is_gone;
+    JitEntryRef entry; /* not for JitUnmapped */
 } JitChange;
+
+/* The source position at `a` in the entry, even one that is being retired. */
+Bool VG_(jit_entry_position)(const JitEntryRef *entry, Addr a, const HChar **filename,
+                             const HChar **dirname, UInt *lineno);
 
 /* Adds a listener. It is called where translations may be discarded, and the core
  * discards those of the range. Whatever an addition or move displaces, the old place of a moved

@@ -8,6 +8,8 @@
  *   arch_ticks()            a fast counter that runs at a constant rate
  *   arch_is_stub(code)      whether this is a linker's stub that only jumps on
  *   arch_stub_slot(...)     where such a stub finds its target, if it does nothing else; or 0
+ *   arch_stub_source(stub)  where any such stub finds its target; or 0
+ *   arch_is_branch(code, n) whether this instruction is a conditional jump
  *   arch_repeats(code, n)   whether Valgrind runs this instruction once for each repetition
  *   arch_handler_return(t)  where a signal handler that is about to start will return to
  *   ARCH_SHORTCUTS(name)    optional: see shortcuts.h

@@ -44,6 +44,22 @@ static inline Addr arch_stub_slot(Addr stub, UWord *instructions)
     return stub + at + 4 + (Addr)(int32_t)jr_load32(code + at);
 }
 
+static inline Addr arch_stub_source(Addr stub)
+{
+    UWord instructions = 0;
+    return arch_stub_slot(stub, &instructions);
+}
+
+/* jcc, jrcxz and loop, after any hints of their direction and the prefixes bnd and addr32. */
+static inline bool arch_is_branch(const uint8_t *code, size_t size)
+{
+    while (size > 2 &&
+           ((*code & 0xEF) == 0x2E || *code == 0xF2 || *code == 0x67 || (*code & 0xF0) == 0x40))
+        code++, size--;
+    return (*code & 0xF0) == 0x70 || (*code & 0xFC) == 0xE0 ||
+           (size > 1 && *code == 0x0F && (code[1] & 0xF0) == 0x80);
+}
+
 /* A string instruction: prefixes that include rep or repne, then one opcode byte. */
 static inline bool arch_repeats(const uint8_t *code, size_t size)
 {

@@ -11,6 +11,7 @@
 #include "pub_tool_machine.h"
 
 #include "jitreg/base/bytes.h"
+#include "jitreg/core/pub_tool_jit.h"
 
 enum {
     ARCH_IP = offsetof(VexGuestArchState, guest_PC),
@@ -41,6 +42,25 @@ static inline Addr arch_stub_slot(Addr stub, const UWord *instructions)
 {
     (void)stub, (void)instructions;
     return 0;
+}
+
+static inline Addr arch_stub_source(Addr stub)
+{
+    uint8_t code[ARCH_STUB_SIZE];
+    if (!VG_(jit_read_guest)(code, stub, sizeof code) || !arch_is_stub(code))
+        return 0;
+    size_t at = jr_load32(code) == 0xD503245F ? 4 : 0;
+    uint32_t adrp = jr_load32(code + at);
+    int64_t pages = (int64_t)((int32_t)(adrp << 8) >> 13) * 4 + (adrp >> 29 & 3);
+    Addr offset = (Addr)(jr_load32(code + at + 4) >> 10 & 0xFFF) * 8;
+    return ((stub + at) & ~(Addr)0xFFF) + (Addr)pages * 4096 + offset;
+}
+
+/* b.cond, cbz, cbnz, tbz and tbnz. */
+static inline bool arch_is_branch(const uint8_t *code, size_t size)
+{
+    uint32_t word = size == 4 ? jr_load32(code) : 0;
+    return (word & 0xFF000000) == 0x54000000 || (word & 0x7C000000) == 0x34000000;
 }
 
 static inline bool arch_repeats(const uint8_t *code, size_t size)

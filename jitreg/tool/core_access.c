@@ -11,7 +11,9 @@
 #include "pub_core_clientstate.h"
 #include "pub_core_debuginfo.h"
 #include "pub_core_demangle.h"
+#include "pub_core_libcassert.h"
 #include "pub_core_libcfile.h"
+#include "pub_core_libcprint.h"
 #include "pub_core_options.h"
 #include "pub_core_syscall.h"
 #include "pub_core_threadstate.h"
@@ -19,6 +21,10 @@
 #include "valgrind.h"
 
 #include "pub_core_signals.h"
+
+#include "m_debuginfo/priv_tytypes.h"
+
+#include "m_debuginfo/priv_storage.h"
 
 #include "jitreg/core/pub_tool_jit.h"
 
@@ -75,6 +81,54 @@ const HChar *core_demangle(const HChar *name)
     const HChar *readable = NULL;
     VG_(demangle)(True, False, name, &readable);
     return readable;
+}
+
+void core_read_inlined_calls(void)
+{
+    VG_(clo_read_inline_info) = True;
+}
+
+static CoreInlinedCall describe_call(const DebugInfo *di, const DiInlLoc *range)
+{
+    CoreInlinedCall call = {.line = range->lineno, .level = range->level};
+#if __VALGRIND_MINOR__ >= 26
+    call.name = range->inlined.fn;
+#else
+    call.name = range->inlinedfn;
+#endif
+    const FnDn *source = range->fndn_ix ? VG_(indexEltNumber)(di->fndnpool, range->fndn_ix) : NULL;
+    if (source) {
+        call.file = source->filename;
+        call.directory = source->dirname ? source->dirname : "";
+    }
+    return call;
+}
+
+/* Valgrind's own cursor gives a call's position only within a line of text. */
+UInt core_inlined_calls(Addr address, CoreInlinedCall *calls, UInt most)
+{
+    const DebugInfo *di = VG_(find_DebugInfo)(VG_(current_DiEpoch)(), address);
+    UWord below = 0;
+    for (UWord high = di ? di->inltab_used : 0; below < high;) {
+        UWord middle = below + (high - below) / 2;
+        if (di->inltab[middle].addr_lo <= address)
+            below = middle + 1;
+        else
+            high = middle;
+    }
+    UInt count = 0;
+    while (count < most && below-- && address - di->inltab[below].addr_lo <= di->maxinl_codesz) {
+        const DiInlLoc *range = &di->inltab[below];
+        UInt place = 0;
+        while (address < range->addr_hi && place < count && calls[place].level < range->level)
+            place++;
+        if (address >= range->addr_hi || (place < count && calls[place].level == range->level))
+            continue;
+        for (UInt i = count++; i > place; i--)
+            calls[i] = calls[i - 1];
+        calls[place] = describe_call(di, range);
+    }
+    return count;
 }
 
 Int core_living_threads(void)
@@ -134,6 +188,16 @@ void *core_map_file(Int fd, ULong offset, SizeT size)
     SysRes mapped = VG_(am_shared_mmap_file_float_valgrind)(size, VKI_PROT_READ | VKI_PROT_WRITE,
                                                             fd, (Off64T)offset);
     return sr_isError(mapped) ? NULL : (void *)sr_Res(mapped);
+}
+
+void *core_map_zeros(SizeT size)
+{
+    SysRes mapped = VG_(am_mmap_anon_float_valgrind)(size);
+    if (sr_isError(mapped)) {
+        VG_(fmsg)("Out of memory: cannot map %lu bytes.\n", size);
+        VG_(exit)(1);
+    }
+    return (void *)sr_Res(mapped);
 }
 
 void core_unmap(void *start, SizeT size)

@@ -49,6 +49,20 @@ CoreSymbol core_symbol(const DebugInfo *di, Int index);
 /* The result lasts until Valgrind next looks up a name. */
 const HChar *core_demangle(const HChar *name);
 
+/* Makes Valgrind read the inlined calls of the objects that it has yet to load. */
+void core_read_inlined_calls(void);
+
+typedef struct {
+    const HChar *name;
+    const HChar *file, *directory; /* of the call; both NULL if unknown */
+    UInt line;
+    UInt level; /* larger further in */
+} CoreInlinedCall;
+
+/* Lists up to `most` calls that are inlined at an address whose line has been looked up, outermost
+ * first. The texts last as long as the object. */
+UInt core_inlined_calls(Addr address, CoreInlinedCall *calls, UInt most);
+
 /* ---- Threads and processes ---- */
 
 Int core_living_threads(void);
@@ -78,6 +92,8 @@ void core_set_guest_fd_limit(Int limit);
 
 /* A shared, writable mapping in Valgrind's own memory, or NULL. */
 void *core_map_file(Int fd, ULong offset, SizeT size);
+/* Private pages that cost nothing until they are written. It ends the run rather than fail. */
+void *core_map_zeros(SizeT size);
 void core_unmap(void *start, SizeT size);
 
 #endif

@@ -3,6 +3,7 @@
  * uses only those below it:
  *
  *   modes/       what becomes of the events
+ *   code/        the counts of each instruction, for --mode=code
  *   instrument/  the code that is added to each block, and the helpers that it calls
  *   record/      the process, its threads and stacks, and which frames the mode is shown
  *   symbols/     which function lies at an address
@@ -33,6 +34,7 @@ static void after_options(void)
     if (options.clock == JR_CLOCK_INSTR)
         VG_(jit_make_atomics_repeatable)();
     process_start(mode);
+    instrument_count_with(mode->instrument);
     instrument_start(mode->quick[options.clock], mode->counter, mode->keeps_return_site);
 }
 

@@ -147,7 +147,8 @@ static size_t fields_size(const JrFields *fields)
     return size;
 }
 
-static void put_record(JrEncoder *encoder, const JrFields *fields, size_t size)
+/* Gives the end of the fields, without making them visible. */
+static uint8_t *put_fields(JrEncoder *encoder, const JrFields *fields, size_t size)
 {
     uint8_t *to = jr_put_varint(jr_put_varint(encoder->next + 1, fields->kind), size);
     for (size_t i = 0; i < fields->count; i++)
@@ -160,7 +161,12 @@ static void put_record(JrEncoder *encoder, const JrFields *fields, size_t size)
     }
     if (fields->kind < JR_RECORD_FIRST_EVENT)
         encoder->chunk->flags |= JR_CHUNK_HAS_FACTS;
-    commit(encoder, JR_OP_RECORD, to);
+    return to;
+}
+
+static void put_record(JrEncoder *encoder, const JrFields *fields, size_t size)
+{
+    commit(encoder, JR_OP_RECORD, put_fields(encoder, fields, size));
 }
 
 size_t jr_chunk_end(uint8_t *chunk, size_t size, size_t most, JrEnd reason, uint64_t detail)
@@ -326,4 +332,14 @@ void jr_encode_record(JrEncoder *encoder, uint64_t time, const JrFields *fields)
     }
     if (fields->kind == JR_RECORD_STOP)
         set_track(encoder, NULL);
+}
+
+void jr_encode_data(JrEncoder *encoder, const JrFields *fields, const uint8_t *data, size_t size)
+{
+    size_t whole = fields_size(fields) + jr_varint_size(size) + size;
+    if (!make_room(encoder, OPERATION_MAX + whole, fields->kind < JR_RECORD_FIRST_EVENT))
+        return;
+    uint8_t *to = jr_put_varint(put_fields(encoder, fields, whole), size);
+    jr_copy(to, data, size);
+    commit(encoder, JR_OP_RECORD, to + size);
 }

@@ -109,6 +109,10 @@ void jr_encoder_leave_track(JrEncoder *encoder);
 /* Pass time 0 for a fact that should not move the clock. */
 void jr_encode_record(JrEncoder *encoder, uint64_t time, const JrFields *fields);
 
+/* A record whose last field is bytes of any value, written as a text is and no more than one has.
+ * It does not move the clock. */
+void jr_encode_data(JrEncoder *encoder, const JrFields *fields, const uint8_t *data, size_t size);
+
 static inline bool jr_encode_packed(JrEncoder *encoder, uint64_t time, uint64_t operation,
                                     size_t size)
 {

@@ -30,10 +30,11 @@ typedef enum {
     JR_MODE_PROFILE,
     JR_MODE_SAMPLE,
     JR_MODE_BBV,
+    JR_MODE_CODE,
 } JrMode;
 
-#define JR_MODE_LAST JR_MODE_BBV
-#define JR_MODE_NAMES "trace", "ring", "profile", "sample", "bbv"
+#define JR_MODE_LAST JR_MODE_CODE
+#define JR_MODE_NAMES "trace", "ring", "profile", "sample", "bbv", "code"
 
 typedef enum {
     JR_CLOCK_TIME,  /* nanoseconds */
@@ -156,6 +157,15 @@ typedef enum {
     JR_RECORD_CONTINUE = 40, /* the next inherited frame is a call that goes on in other code */
     JR_RECORD_CUT = 41,      /* the top frame is about to end without having returned */
     JR_RECORD_CHARGE = 42,   /* counter, amount */
+
+    /* Code mode; see code_items.h. A record names only ids that earlier ones have defined. */
+    JR_RECORD_OBJECT = 64,       /* id, path, size, fingerprint */
+    JR_RECORD_INLINED = 65,      /* id, outer, file, line, text name */
+    JR_RECORD_BODY = 66,         /* id, function, start, size, checksum, object, offset, bias */
+    JR_RECORD_BYTES = 67,        /* body, offset, data */
+    JR_RECORD_INSTRUCTIONS = 68, /* body, index of the first, count, data */
+    JR_RECORD_COUNTS = 69,       /* thread, body, calls of it, data */
+    JR_RECORD_CALLS = 70,        /* thread, body, index, address, function, JR_CALLS_*, count */
 } JrRecordKind;
 
 enum {

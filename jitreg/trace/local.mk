@@ -4,6 +4,7 @@
 ## Used by both sides.
 trace_sources =
 trace_sources += jitreg/trace/checksum.c
+trace_sources += jitreg/trace/code_items.c
 trace_sources += jitreg/trace/decoder.c
 trace_sources += jitreg/trace/lz4.c
 
@@ -13,6 +14,7 @@ trace_encoder_sources += jitreg/trace/ring.c
 trace_encoder_sources += jitreg/trace/ring_snapshot.c
 
 trace_decoder_sources =
+trace_decoder_sources += jitreg/trace/code.c
 trace_decoder_sources += jitreg/trace/functions.c
 trace_decoder_sources += jitreg/trace/player.c
 trace_decoder_sources += jitreg/trace/scanner.c

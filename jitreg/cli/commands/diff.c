@@ -192,6 +192,8 @@ static int run(const JrOptions *options)
     read_side(&diff, options, JR_NEW);
     if (diff.measure == CALLS && diff.reading.sampled)
         jr_fail("these traces were recorded with --mode=sample, which counts no calls");
+    if (diff.measure == TOTAL && diff.reading.flat)
+        jr_fail("--mode=code keeps no totals; compare self or calls");
     keep_changed(&diff);
     qsort_r(diff.changes, diff.count, sizeof(JrFunctionChange), compare_changes,
             &diff.reading.functions);

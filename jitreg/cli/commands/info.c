@@ -171,7 +171,8 @@ static void print_counts(const JrReading *reading, const Counts *counts)
     print_line("Peak memory", counts->resident ? jr_bytes(counts->resident * 1024).text : "");
     if (has_calls) {
         print_share("Functions", counts->functions, counts->jit_functions);
-        print_line("Deepest", jr_count_of(counts->deepest, "frame").text);
+        if (reading->mode != JR_MODE_CODE)
+            print_line("Deepest", jr_count_of(counts->deepest, "frame").text);
     }
     print_line("Marks", counts->marks ? jr_count(counts->marks).text : "");
     print_line("Fibre stacks", counts->fibres.count ? jr_count(counts->fibres.count).text : "");

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "jitreg/cli/commands/commands.h"
 #include "jitreg/cli/console/columns.h"
@@ -50,7 +51,8 @@ static void print_text_row(const Report *report, JrColumns *columns, const JrRow
     const uint64_t durations[] = {row->figures.shortest, jr_row_mean(row), row->figures.longest};
     jr_columns_amount(columns, row->figures.self, clock);
     jr_columns_cell(columns, jr_share(row->figures.self, report->totals.whole).text);
-    jr_columns_amount(columns, row->figures.total, clock);
+    if (!report->reading.flat)
+        jr_columns_amount(columns, row->figures.total, clock);
     if (waits && row->figures.waited)
         jr_columns_amount(columns, row->figures.waited, clock);
     else if (waits)
@@ -92,7 +94,7 @@ static void print_text(const Report *report)
     static const char *const group_titles[] = {"Function", "Object", "Thread", "Line", "Process"};
     const JrTotals *totals = &report->totals;
     bool sampled = report->reading.sampled;
-    bool spread = !sampled && report->grouping == JR_BY_FUNCTION;
+    bool spread = !sampled && !report->reading.flat && report->grouping == JR_BY_FUNCTION;
     bool waits = false;
     for (size_t i = 0; i < report->shown; i++)
         waits |= totals->rows[i].figures.waited != 0;
@@ -102,7 +104,7 @@ static void print_text(const Report *report)
     putchar('\n');
     const char *const titles[] = {"Self",
                                   "Share",
-                                  "Total",
+                                  report->reading.flat ? NULL : "Total",
                                   waits ? "Waited" : NULL,
                                   sampled ? NULL : "Calls",
                                   spread ? "Shortest" : NULL,
@@ -138,7 +140,7 @@ static void print_fields(const Report *report, const JrRow *row, bool json)
         {"jit", NULL, function->flags & JR_FUNCTION_JIT, true, true},
         {"calls", NULL, row->figures.calls, !report->reading.sampled, false},
         {"self", NULL, row->figures.self, true, false},
-        {"total", NULL, row->figures.total, true, false},
+        {"total", NULL, row->figures.total, !report->reading.flat, false},
         {"waited", NULL, row->figures.waited, true, false},
         {"shortest", NULL, row->figures.shortest, row->whole_calls != 0, false},
         {"mean", NULL, jr_row_mean(row), row->whole_calls != 0, false},
@@ -198,6 +200,10 @@ static int run(const JrOptions *options)
     const JrFilterOptions *filter = &options->filter;
     report.hides_callees = filter->not_functions.count || filter->depth ||
                            filter->min_duration.value || filter->jit_only;
+    report.hides_callees &= report.reading.mode != JR_MODE_CODE;
+    if (report.reading.flat && options->sort && !strstr("self|calls|name", options->sort))
+        jr_fail("--mode=code keeps no figures for --sort=%s; sort by self, calls or name",
+                options->sort);
     if (report.grouping == JR_BY_LINE && !report.reading.sampled)
         jr_inform(
             "each function is charged to its first line; only --mode=sample tells lines apart");

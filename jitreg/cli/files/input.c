@@ -50,8 +50,18 @@ static JrInput spool(JrInput from)
     return to;
 }
 
+/* What jr_input_look_ahead had to open. */
+static char *held_path;
+static JrInput held;
+
 JrInput jr_input_open(const char *path)
 {
+    if (held_path && strcmp(path, held_path) == 0) {
+        held.name = strcmp(path, "-") == 0 ? held.name : path;
+        free(held_path);
+        held_path = NULL;
+        return held;
+    }
     bool is_stdin = strcmp(path, "-") == 0;
     if (is_stdin && isatty(STDIN_FILENO))
         jr_misuse("standard input is a terminal; pipe a trace into it, or name a file");
@@ -86,6 +96,18 @@ size_t jr_input_peek(const char *path, void *to, size_t size)
     return size;
 }
 
+size_t jr_input_look_ahead(const char *path, void *to, size_t size)
+{
+    struct stat status;
+    if (strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISREG(status.st_mode))
+        return jr_input_peek(path, to, size);
+    held = jr_input_open(path);
+    free(held_path);
+    held_path = jr_format("%s", path);
+    ssize_t got = pread(held.descriptor, to, size, 0);
+    return got < 0 ? 0 : (size_t)got;
+}
+
 bool jr_input_is_trace(const char *path)
 {
     char magic[MAGIC_SIZE];
@@ -97,7 +119,7 @@ static bool is_before(struct timespec a, struct timespec b)
     return a.tv_sec != b.tv_sec ? a.tv_sec < b.tv_sec : a.tv_nsec < b.tv_nsec;
 }
 
-char *jr_input_default(void)
+static char *find_newest(void)
 {
     glob_t found = {0};
     glob("jitreg.out.*", 0, NULL, &found);
@@ -128,4 +150,11 @@ char *jr_input_default(void)
     char *path = jr_format("%s", newest);
     globfree(&found);
     return path;
+}
+
+char *jr_input_default(void)
+{
+    static char *path;
+    path = path ? path : find_newest();
+    return jr_format("%s", path);
 }

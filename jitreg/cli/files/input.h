@@ -20,10 +20,13 @@ JrInput jr_input_open(const char *path);
 /* The first plain bytes of a regular file, and how many there are; 0 for anything else. */
 size_t jr_input_peek(const char *path, void *to, size_t size);
 
+/* The same for any input. A pipe is read whole, and kept for the next jr_input_open of its path. */
+size_t jr_input_look_ahead(const char *path, void *to, size_t size);
+
 /* Whether a regular file starts as a trace does, plain or compressed. */
 bool jr_input_is_trace(const char *path);
 
-/* The newest `jitreg.out.*` here, to be freed. Ends the program if there is none. */
+/* The newest `jitreg.out.*` here at the first call, to be freed. Ends the program without one. */
 char *jr_input_default(void);
 
 #endif

@@ -44,9 +44,30 @@ static bool read_input(void *context, uint64_t offset, void *to, size_t size)
     return true;
 }
 
+static void check_code(const JrReading *reading, const JrFilterOptions *filter, JrNeeds needs)
+{
+    if (needs != JR_NEEDS_TOTALS && needs != JR_NEEDS_CODE && needs != JR_NEEDS_NOTHING)
+        jr_fail("%s was recorded with --mode=code, which keeps no call stacks; use `jitreg "
+                "annotate` or `jitreg report`, or record with --mode=%s",
+                reading->name, needs == JR_NEEDS_CALLS ? "profile" : "trace");
+    const char *option = filter->from.option || filter->to.option ? "--time-range"
+                         : filter->min_duration.value             ? "--min-duration"
+                         : filter->depth                          ? "--depth"
+                                                                  : NULL;
+    if (option)
+        jr_fail("%s was recorded with --mode=code, which keeps no times or call stacks for %s",
+                reading->name, option);
+}
+
 static void check_mode(const JrReading *reading, const JrOptions *options, JrNeeds needs)
 {
     JrMode mode = reading->trace.header.mode;
+    if (mode == JR_MODE_CODE)
+        check_code(reading, &options->filter, needs);
+    else if (needs == JR_NEEDS_CODE)
+        jr_fail("%s was recorded with --mode=%s, which does not count each instruction; record "
+                "with --mode=code",
+                reading->name, jr_mode_name(mode));
     if (mode == JR_MODE_BBV && (needs == JR_NEEDS_NOTHING || needs == JR_NEEDS_EVENTS))
         return;
     if (mode == JR_MODE_BBV)
@@ -68,6 +89,7 @@ static void admit(JrReading *reading, JrNeeds needs)
 {
     const JrFileHeader *header = &reading->trace.header;
     bool sampled = header->mode == JR_MODE_SAMPLE;
+    reading->flat |= header->mode == JR_MODE_CODE;
     if (reading->count++ == 0 || needs == JR_NEEDS_NOTHING) {
         reading->clock = header->clock;
         reading->mode = header->mode;

@@ -10,6 +10,8 @@ typedef struct JrReading JrReading;
 
 typedef enum {
     JR_NEEDS_CALLS,    /* single ones, or sums */
+    JR_NEEDS_TOTALS,   /* the same, or sums by function with no callers */
+    JR_NEEDS_CODE,     /* a file of code mode */
     JR_NEEDS_TIMELINE, /* single calls */
     JR_NEEDS_EVENTS,   /* single calls, or a file of marks alone */
     JR_NEEDS_NOTHING,  /* and each trace stands alone, so that their clocks may differ */
@@ -32,6 +34,7 @@ struct JrReading {
     JrClock clock;
     JrMode mode;  /* the first one's */
     bool sampled; /* so calls are not counted */
+    bool flat;    /* some are of code mode, so that callers and totals are not known */
     bool complete;
     bool several;
     const char *command; /* the first one's */

@@ -155,6 +155,7 @@ JrTotals jr_totals_read(JrReading *reading, const JrOptions *options, JrGrouping
 {
     Adder adder = {.reading = reading, .grouping = grouping};
     JrConsumer consumer = {.split_lines = grouping == JR_BY_LINE, .end = forget_groups};
+    consumer.needs = JR_NEEDS_TOTALS;
     consumer.sink = grouping == JR_BY_FUNCTION
                         ? (JrSink){enter_function, exit_function, NULL, &adder}
                         : (JrSink){enter_group, exit_group, NULL, &adder};

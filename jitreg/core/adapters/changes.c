@@ -29,6 +29,8 @@ static void changes_tell(JitChangeKind kind, const JrNameEvent *event)
             change.name = jr_core_demangle(event->entry->name);
             change.source = event->entry->source;
             change.late = event->change->late;
+            change.entry = (JitEntryRef){event->entry, event->entry->start, event->entry->end,
+                                         jr_history_is_buffer(event->entry)};
         }
         changes_listeners[i](&change);
     }

@@ -61,6 +61,13 @@ Bool VG_(jit_get_position)(DiEpoch ep, Addr kept, Addr a, const HChar **filename
            lookup_find_line(entry, offset + (a - kept), filename, dirname, lineno);
 }
 
+Bool VG_(jit_entry_position)(const JitEntryRef *entry, Addr a, const HChar **filename,
+                             const HChar **dirname, UInt *lineno)
+{
+    return lookup_find_line &&
+           lookup_find_line(entry->handle, a - entry->start, filename, dirname, lineno);
+}
+
 const HChar *VG_(jit_raw_name)(DiEpoch ep, Addr a, PtrdiffT *offset)
 {
     uint64_t distance = 0;
@@ -165,6 +172,7 @@ Bool VG_(jit_lookup)(Addr a, JitSymbol *out)
         .piece_start = piece->start,
         .piece_end = piece->end,
         .source = entry->source,
+        .entry = {entry, entry->start, entry->end, jr_history_is_buffer(entry)},
     };
     return True;
 }

@@ -21,14 +21,20 @@ static const Helpers *helpers; /* NULL if calls are not tracked */
 static Bool counting;
 static const BlockCounter *counter;
 static Bool keeps_site;
+static IRSB *(*own_count)(IRSB *in);
+
+void instrument_count_with(IRSB *(*count)(IRSB *in))
+{
+    own_count = count;
+}
 
 void instrument_start(const Helpers *quick, const BlockCounter *by_block, Bool keeps_return_site)
 {
     quick_helpers = options.is_filtered ? NULL : quick;
-    counting = options.clock == JR_CLOCK_INSTR;
+    counting = options.clock == JR_CLOCK_INSTR && !own_count;
     counter = by_block;
     keeps_site = keeps_return_site;
-    if (!counter)
+    if (!counter && !own_count)
         VG_(jit_has_repeatable_translations)();
     /* Chasing would hide direct calls, and count instructions that were only speculated. */
     VG_(clo_vex_control).guest_chase = False;
@@ -209,6 +215,9 @@ IRSB *instrument_block(VgCallbackClosure *closure, IRSB *in, const VexGuestLayou
 {
     (void)closure, (void)layout, (void)host, (void)guest_word, (void)host_word;
     helpers = (const Helpers *)VG_(jit_ask)(choose_helpers, 0, 0);
+    in = own_count ? own_count(in) : in;
+    if (own_count && !helpers)
+        return in;
     SizeT temporaries = (SizeT)in->tyenv->types_used + 1;
     Block block = {.out = deepCopyIRSBExceptStmts(in), .is_local = LibVEX_Alloc(temporaries)};
     block.extents = extents;

@@ -22,6 +22,10 @@ typedef struct BlockCounter {
  * at RETURN_SITE_OFFSET. */
 void instrument_start(const Helpers *quick, const BlockCounter *by_block, Bool keeps_return_site);
 
+/* Call it before instrument_start, if the mode counts instructions in a way of its own. `count`
+ * then gets each block first, and the clock and the translation cache are not used. */
+void instrument_count_with(IRSB *(*count)(IRSB *in));
+
 IRSB *instrument_block(VgCallbackClosure *closure, IRSB *in, const VexGuestLayout *layout,
                        const VexGuestExtents *extents, const VexArchInfo *host, IRType guest_word,
                        IRType host_word);

@@ -13,18 +13,19 @@
 
 /* ---- A new mode goes into each of these four ---- */
 
-extern const Mode trace_mode, ring_mode, profile_mode, sample_mode, bbv_mode;
+extern const Mode trace_mode, ring_mode, profile_mode, sample_mode, bbv_mode, code_mode;
 
 static const Mode *const modes[] = {
     [JR_MODE_TRACE] = &trace_mode,   [JR_MODE_RING] = &ring_mode, [JR_MODE_PROFILE] = &profile_mode,
-    [JR_MODE_SAMPLE] = &sample_mode, [JR_MODE_BBV] = &bbv_mode,
+    [JR_MODE_SAMPLE] = &sample_mode, [JR_MODE_BBV] = &bbv_mode,   [JR_MODE_CODE] = &code_mode,
 };
 
 static const HChar usage[] =
-    "    --mode=trace|ring|profile|sample|bbv  every event; the latest events; a calling-\n"
-    "                               context tree; stack samples; block vectors [trace]\n";
+    "    --mode=trace|ring|profile|sample|bbv|code  every event; the latest events;\n"
+    "                               a calling-context tree; stack samples; block\n"
+    "                               vectors; a count for each instruction [trace]\n";
 
-static const HChar hint[] = "The modes are trace, ring, profile, sample and bbv.";
+static const HChar hint[] = "The modes are trace, ring, profile, sample, bbv and code.";
 
 /* ---- The choice ---- */
 

@@ -7,6 +7,10 @@
 #ifndef JITREG_TOOL_RECORD_MODE_H
 #define JITREG_TOOL_RECORD_MODE_H
 
+#include "pub_tool_basics.h"
+
+#include "libvex_ir.h"
+
 #include "jitreg/tool/output/output.h"
 #include "jitreg/tool/record/stacks.h"
 
@@ -41,6 +45,8 @@ typedef struct {
     /* These two are as in instrument/instrument.h. */
     const struct BlockCounter *counter;
     Bool keeps_return_site;
+    /* Likewise. */
+    IRSB *(*instrument)(IRSB *in);
 
     /* ---- The recording ---- */
 
@@ -73,6 +79,10 @@ typedef struct {
     void (*forget)(StackState *state);
     /* Optional: it has paused for the last time, and its stacks are dropped. */
     void (*thread_ended)(UInt thread);
+    /* Optional: the instruction there has faulted in the middle of its block. */
+    void (*faulted)(Addr address);
+    /* Optional: the running thread is about to run a signal handler. */
+    void (*handler_begins)(Addr address);
     /* Optional: guest code is about to run, or has stopped after so many blocks in all. Only in the
      * second case may translations be discarded. */
     void (*poll)(Bool has_stopped, ULong blocks);

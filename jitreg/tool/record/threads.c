@@ -40,6 +40,7 @@ typedef struct {
 
 static Thread *threads;
 static Thread *current;
+static Bool in_block; /* guest code runs, and has not faulted */
 static UInt last_number;
 static JrEnd ending;
 static ULong ending_detail;
@@ -126,6 +127,8 @@ static void catch_up(Thread *thread, ThreadId tid)
         thread->signal.return_address = arch_handler_return(tid);
         thread->signal.handler = places_find(ip).function;
         jr_shadow_signal(&recorder.shadow, &thread->flow, &thread->signal);
+        if (recorder.mode->handler_begins)
+            recorder.mode->handler_begins(ip);
     } else if (thread->needs_placing) {
         /* A handler's return moves the pointer up, unless it chose another stack to go on with. */
         if (sp < thread->sp && !thread->flow.stack->alternate)
@@ -154,12 +157,25 @@ static void on_start_code(ThreadId tid, ULong blocks)
     catch_up(thread, tid);
     if (recorder.mode->poll)
         recorder.mode->poll(False, blocks);
+    in_block = True;
     clock_release();
+}
+
+/* Any other signal waits until guest code has stopped. */
+static void note_fault(ThreadId tid)
+{
+    if (in_block && recorder.mode->faulted)
+        recorder.mode->faulted(VG_(get_IP)(tid));
+    in_block = False;
 }
 
 static void on_stop_code(ThreadId tid, ULong blocks)
 {
     clock_hold();
+    Int status = 0;
+    if (core_thread_ending(tid, &status))
+        note_fault(tid);
+    in_block = False;
     threads[tid].sp = VG_(get_SP)(tid);
     if (recorder.mode->poll)
         recorder.mode->poll(True, blocks);
@@ -169,6 +185,7 @@ static void on_signal(ThreadId tid, Int signal, Bool on_alternate_stack)
 {
     (void)signal;
     Thread *thread = &threads[tid];
+    note_fault(tid);
     threads_select(tid);
     /* A fault leaves no time for this, and one signal may follow another before any code runs. */
     catch_up(thread, tid);

@@ -138,14 +138,8 @@ UInt functions_find_path(const HChar *path)
     return id;
 }
 
-UInt functions_source(Addr address, UInt *line)
+UInt functions_find_source(const HChar *file, const HChar *directory)
 {
-    const HChar *file = NULL;
-    const HChar *directory = NULL;
-    if (!VG_(get_filename_linenum)(VG_(current_DiEpoch)(), address, &file, &directory, line)) {
-        *line = 0;
-        return 0;
-    }
     /* With a relative compilation directory, as in Debian's packages, Valgrind doubles it. */
     const HChar *again = directory[0] == '.' ? VG_(strstr)(directory, "/./") : NULL;
     directory = again ? again + 1 : directory;
@@ -156,6 +150,17 @@ UInt functions_source(Addr address, UInt *line)
     UInt id = functions_find_path(path);
     VG_(free)(path);
     return id;
+}
+
+UInt functions_source(Addr address, UInt *line)
+{
+    const HChar *file = NULL;
+    const HChar *directory = NULL;
+    if (!VG_(get_filename_linenum)(VG_(current_DiEpoch)(), address, &file, &directory, line)) {
+        *line = 0;
+        return 0;
+    }
+    return functions_find_source(file, directory);
 }
 
 static UInt intern(const HChar *name)

@@ -72,6 +72,9 @@ const HChar *functions_path(UInt path);
 /* Escapes into a buffer that the next call reuses. */
 const HChar *functions_escape(const HChar *text);
 
+/* The path id of a source file, from the two parts that Valgrind gives. */
+UInt functions_find_source(const HChar *file, const HChar *directory);
+
 /* The source file's path id and the line at `address` now; 0 for both if unknown. */
 UInt functions_source(Addr address, UInt *line);
 

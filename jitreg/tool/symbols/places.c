@@ -21,6 +21,7 @@
 CachedPlace places_cache[PLACES_CACHE_SIZE];
 
 static void (*report_code)(const JrFields *fields);
+static void (*unmapping_listener)(void);
 
 enum {
     PLACES_PART = 64,
@@ -204,10 +205,18 @@ static void forget_places(PlaceMap *map, Addr start, Addr end)
     }
 }
 
+void places_on_objects_unmapped(void (*listener)(void))
+{
+    unmapping_listener = listener;
+}
+
 static void on_unmapped(Addr start, SizeT size)
 {
-    if (objects_forget(start, start + size))
+    if (objects_forget(start, start + size)) {
         forget_places(&symbol_places, start, start + size);
+        if (unmapping_listener)
+            unmapping_listener();
+    }
     forget_places(&other_places, start, start + size);
 }
 

@@ -40,6 +40,9 @@ extern CachedPlace places_cache[PLACES_CACHE_SIZE];
  * name that is added, moved or retired. */
 void places_start(void (*report)(const JrFields *fields));
 
+/* `listener` is called after the code of an ELF object has been unmapped. There may be only one. */
+void places_on_objects_unmapped(void (*listener)(void));
+
 /* Use this while translating, and places_find for the function and its id. */
 Region places_region(Addr address);
 

@@ -88,7 +88,8 @@ def valgrind(*arguments, tool="memcheck", **options):
     if (tool, MACHINE) == ("callgrind", "aarch64"):
         # There Callgrind misses the return of a call whose PLT stub it skips.
         arguments = "--skip-plt=no", *arguments
-    can_use_cache = tool in ("none", "memcheck", "jitreg") and "--mode=bbv" not in arguments
+    can_use_cache = (tool in ("none", "memcheck", "jitreg")
+                     and "--mode=bbv" not in arguments and "--mode=code" not in arguments)
     # Under a limit on the size of files, the cache would add a warning of its own.
     if TRANSLATION_CACHE and can_use_cache and "preexec_fn" not in options:
         arguments = f"--translation-cache={TRANSLATION_CACHE}", *arguments

@@ -76,7 +76,7 @@ def test_unwritable_path_is_refused_at_once(options):
 
 
 @pytest.mark.parametrize("options, cause", [
-    ("--mode=rings", "trace, ring, profile, sample and bbv"),
+    ("--mode=rings", "trace, ring, profile, sample, bbv and code"),
     ("--ring-size=1M", "does not fit --mode=trace: only --mode=ring"),
     ("--snapshot-slower-than=f:1ms --mode=profile", "only --mode=ring"),
     ("--mode=ring --snapshot-slower-than=f", "a pattern and a duration"),
@@ -91,6 +91,7 @@ def test_unwritable_path_is_refused_at_once(options):
     ("--interval-size=5", "only --mode=bbv"),
     ("--mode=bbv --clock=time", "count instructions"),
     ("--mode=bbv --fn-skip=f", "no caller"),
+    ("--mode=code --clock=time", "counts instructions"),
 ])
 def test_option_that_does_not_fit_is_refused_with_the_reason(options, cause):
     assert cause in valgrind(*options.split(), "true", tool="jitreg", status=1).stderr

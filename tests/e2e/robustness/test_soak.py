@@ -24,7 +24,7 @@ def seeds(quick, full):
     ("memcheck", "--leak-check=full --jit=yes"), ("jitreg", "--mode=trace"),
     ("jitreg", "--min-duration=1us --fn-skip=a"), ("jitreg", "--mode=ring --ring-size=4K"),
     ("jitreg", "--mode=profile"), ("jitreg", "--mode=sample --sample-interval=5us"),
-    ("jitreg", "--mode=bbv --interval-size=10000")])
+    ("jitreg", "--mode=code"), ("jitreg", "--mode=bbv --interval-size=10000")])
 def test_random_requests_change_nothing_that_the_guest_computes(tool, options, seed):
     command = (guest("random_requests.c"), seed, 50 if EMULATED else 1000)
     result = valgrind("--fair-sched=yes", *options.split(), *command, tool=tool)

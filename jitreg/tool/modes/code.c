@@ -1,0 +1,166 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* --mode=code: each thread counts how often it runs each instruction. The work is in tool/code/. */
+#include "jitreg/tool/record/mode.h"
+
+#include "pub_tool_clientstate.h"
+#include "pub_tool_libcbase.h"
+#include "pub_tool_mallocfree.h"
+#include "pub_tool_options.h"
+#include "pub_tool_xarray.h"
+
+#include "jitreg/tool/clock.h"
+#include "jitreg/tool/code/counters.h"
+#include "jitreg/tool/code/edges.h"
+#include "jitreg/tool/code/naming.h"
+#include "jitreg/tool/code/stretches.h"
+#include "jitreg/tool/code/writer.h"
+#include "jitreg/tool/core_access.h"
+#include "jitreg/tool/modes/snapshots.h"
+#include "jitreg/tool/options.h"
+#include "jitreg/tool/symbols/functions.h"
+
+enum {
+    TOGGLE_PATTERN = 1 << PATTERN_TOGGLE
+};
+
+static StackState *running; /* its `data` counts its shown frames */
+static ULong id_base;
+static ULong clock_base;
+
+static void choose_for_stack(void)
+{
+    Bool counts = running && (!(patterns_given & TOGGLE_PATTERN) || *(ULong *)running->data);
+    counters_choose(counts ? running->thread : 0);
+}
+
+static Bool is_toggle(const JrFrame *frame)
+{
+    return (functions[jr_frame_function(frame)].patterns & TOGGLE_PATTERN) != 0;
+}
+
+/* The call that turns collection on was made while it was off. */
+static void count_toggle(const JrFrame *frame)
+{
+    UInt function = jr_frame_function(frame);
+    for (frame--; frame > running->stack->frames; frame--) {
+        if (is_toggle(frame))
+            return;
+    }
+    edges_count_function(function);
+}
+
+static void on_enter(JrFrame *frame, UInt function, ULong time, Bool is_call)
+{
+    (void)function, (void)time;
+    if (!(*(ULong *)running->data)++)
+        choose_for_stack();
+    if (is_call && is_toggle(frame))
+        count_toggle(frame);
+}
+
+static void on_leave(JrFrame *frame, ULong time)
+{
+    (void)frame, (void)time;
+    if (!--*(ULong *)running->data)
+        choose_for_stack();
+}
+
+static void on_jump(JrFrame *frame, UInt function, ULong time)
+{
+    (void)frame, (void)function, (void)time;
+}
+
+static void on_run(StackState *state, ULong time)
+{
+    (void)time;
+    if (state && !state->data)
+        state->data = VG_(calloc)("jitreg.depth", 1, sizeof(ULong));
+    running = state;
+    choose_for_stack();
+}
+
+static void on_pause(ULong time, JrPause reason, UInt syscall)
+{
+    (void)reason, (void)syscall;
+    on_run(NULL, time);
+}
+
+static void on_event(ULong time, const JrFields *fields)
+{
+    if (fields->kind == JR_RECORD_STOP)
+        on_run(NULL, time);
+}
+
+static void write_counts(void)
+{
+    trace_clock.instructions = clock_base + writer_write(id_base);
+}
+
+static Bool begin(Output *output)
+{
+    static const SnapshotSource source = {write_counts, stacks_list_frames};
+    static Bool has_started;
+    if (!has_started)
+        naming_start();
+    has_started = True;
+    running = NULL;
+    counters_clear();
+    id_base = output->ids;
+    clock_base = output->recording.position.time;
+    return snapshots_begin(output, &source);
+}
+
+static void end(Output *output, JrEnd reason, ULong detail)
+{
+    snapshots_end(output, reason, detail);
+    output->ids = id_base + writer_ids();
+}
+
+static const OptionRule refused_options[] = {
+    {"--min-duration=", "this mode does not time calls"},
+    {"--clock=time", "this mode counts instructions"},
+    {"--max-size=", "the file grows only with the code"},
+    {"--fn-skip=", "an instruction has no caller to be charged to"},
+    {"--obj-skip=", "an instruction has no caller to be charged to"},
+    {"--max-depth=", "an instruction has no depth"},
+    {NULL, NULL},
+};
+
+static Bool is_given(const HChar *option)
+{
+    for (Word i = 0; i < VG_(sizeXA)(VG_(args_for_valgrind)); i++) {
+        if (VG_STREQN(VG_(strlen)(option), option,
+                      *(const HChar **)VG_(indexXA)(VG_(args_for_valgrind), i)))
+            return True;
+    }
+    return False;
+}
+
+static void finish_options(void)
+{
+    options.clock = JR_CLOCK_INSTR;
+    options.tracks_calls = patterns_given != 0;
+    VG_(clo_vex_control).iropt_unroll_thresh = 0;
+    if (!is_given("--read-inline-info="))
+        core_read_inlined_calls();
+}
+
+const Mode code_mode = {
+    .product = "the counts",
+    .finish_options = finish_options,
+    .refused_options = refused_options,
+    .instrument = stretches_instrument,
+    .begin = begin,
+    .end = end,
+    .resume = snapshots_resume,
+    .enter = on_enter,
+    .exit = on_leave,
+    .jump = on_jump,
+    .run = on_run,
+    .pause = on_pause,
+    .event = on_event,
+    .snapshot = snapshots_take,
+    .thread_ended = counters_end_thread,
+    .faulted = counters_fault,
+    .handler_begins = edges_count_arrival,
+};
