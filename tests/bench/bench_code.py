@@ -35,7 +35,8 @@ def growth(rounds: int) -> list[str]:
 
 
 def main() -> None:
-    works = {"sqlite3": workloads.sqlite(), "CPython": workloads.cpython(), "Node": workloads.node()}
+    works = {"sqlite3": workloads.sqlite(), "CPython": workloads.cpython(),
+             "Node": workloads.node()}
     times = {name: measure(work) for name, work in works.items()}
     table("Times", ["Peer", *times],
           [[peer, *(show(time[peer], "s") for time in times.values())] for peer in PEERS])

@@ -120,8 +120,9 @@ def read_bodies(path: str | Path = "trace", name: str | None = None) -> list[Bod
             inlined[key] = [(fields.data().decode(), paths[file], line), *inlined[outer]]
         elif kind == BODY:
             function, start, _, _, _, _, bias = fields.numbers(7)
-            if name in (None, functions[function][0]):
-                bodies[key] = Body(functions[function][0], paths[functions[function][1]], start, bias)
+            own_name, where = functions[function]
+            if name in (None, own_name):
+                bodies[key] = Body(own_name, paths[where], start, bias)
         elif key not in bodies:
             continue
         elif kind == BYTES:

@@ -147,8 +147,8 @@ def self_of(name: str, *arguments: object) -> int:
 def test_threads_count_apart() -> None:
     count("threads", 2, 400_000, options=("--fair-sched=yes",))
     assert body("kernel").counts == expected(1_200_000, 2)
-    for thread in 2, 3:
-        assert self_of("kernel", f"--tid={thread}", "trace") == sum(expected(400_000 * (thread - 1)))
+    for thread, rounds in (2, 400_000), (3, 800_000):
+        assert self_of("kernel", f"--tid={thread}", "trace") == sum(expected(rounds))
 
 
 @full

@@ -11,8 +11,8 @@
 #include <valgrind/jitreg.h>
 #include <valgrind/valgrind.h>
 
-#include "tests/guests/scenario.h"
-#include "tests/guests/stub.h"
+#include "../scenario.h"
+#include "../stub.h"
 
 /* Counts n down. The third instruction skips the fourth unless n is a multiple of 4, and the sixth
  * reads `*word`. */
