@@ -19,6 +19,7 @@ agent_ldflags = -shared
 agent_objects =
 agent_scripts =
 
+include jitreg/agents/hotspot/local.mk
 include jitreg/agents/luajit/local.mk
 include jitreg/agents/pcre2/local.mk
 include jitreg/agents/pypy/local.mk

@@ -43,12 +43,12 @@ const JrRuntime jr_runtimes[] = {
             {
                 {JAVA_OPTION("-agentpath:%"), .file = "jitreg/hotspot.so",
                  .unless = "-agentpath:*jitreg/hotspot.so* -XX:+DumpPerfMapAtExit"},
-                {JAVA_OPTION("-XX:+UnlockDiagnosticVMOptions -XX:+DebugNonSafepoints"),
-                 .unless = "-XX:?DebugNonSafepoints"},
                 {JAVA_OPTION("-XX:+PreserveFramePointer"), .only = JR_IF_MEMCHECK,
                  .unless = "-XX:?PreserveFramePointer"},
                 {JR_ADD_VALGRIND_OPTION, JR_IF_MEMCHECK, "--suppressions=%",
                  .file = "valgrind/hotspot.supp"},
+                /* An error is printed at once, so the thread that reports code must not starve. */
+                {JR_ADD_VALGRIND_OPTION, JR_IF_MEMCHECK, .text = "--fair-sched=try"},
                 {JAVA_OPTION("-Xbatch"), .only = JR_IF_REPEATABLE,
                  .unless = "-Xbatch -XX:?BackgroundCompilation"},
                 {JAVA_OPTION("-XX:+UseSerialGC"), .only = JR_IF_REPEATABLE,

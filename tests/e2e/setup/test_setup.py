@@ -138,7 +138,7 @@ def test_programs_that_embed_a_runtime():
     host = shutil.copy(guest("mimic.c", "-Wl,--no-as-needed,-rpath,$ORIGIN",
                              guest("plugin.c", "-shared", "-fPIC", "-Wl,-soname,libjvm.so")), ".")
     variables, _, command = planned(host)
-    assert "-XX:+DebugNonSafepoints" in variables["JAVA_TOOL_OPTIONS"] and command == [host]
+    assert "-XX:+PreserveFramePointer" in variables["JAVA_TOOL_OPTIONS"] and command == [host]
     Path("App.runtimeconfig.json").touch()
     assert planned(mimic("App"))[0]["DOTNET_PerfMapEnabled"]
 
