@@ -13,6 +13,13 @@
 #define PHP_OPTION(name, value)                                                                    \
     JR_ADD_ARGUMENTS, .text = "-dopcache." name "=" value, .unless = "*opcache." name "=*"
 
+/* Memcheck's usual 12 callers would end inside the runtime. */
+#define WHOLE_STACKS                                                                               \
+    JR_ADD_VALGRIND_OPTION, JR_IF_MEMCHECK, "--num-callers=100",                                   \
+        .unless = "VALGRIND_OPTS=*--num-callers=*"
+#define SUPPRESSIONS(name)                                                                         \
+    JR_ADD_VALGRIND_OPTION, JR_IF_MEMCHECK, "--suppressions=%", .file = "valgrind/" name ".supp"
+
 const JrRuntime jr_runtimes[] = {
     {
         .name = "Node",
@@ -31,6 +38,8 @@ const JrRuntime jr_runtimes[] = {
                  .unless = "--*interpreted?frames?native?stack --jitless",
                  .needs = "--interpreted-frames-native-stack"},
                 {JR_ADD_ARGUMENTS, JR_IF_REPEATABLE, "--predictable", .unless = "--*predictable"},
+                {WHOLE_STACKS},
+                {SUPPRESSIONS("node")},
             },
     },
     {
@@ -81,6 +90,8 @@ const JrRuntime jr_runtimes[] = {
             {
                 {JR_ADD_ARGUMENTS, .text = "--jitmap", .unless = "--jitmap --jitdump",
                  .needs = "--jitmap", .creates = PERF_MAP},
+                {WHOLE_STACKS},
+                {SUPPRESSIONS("mono")},
             },
     },
     {
@@ -96,6 +107,7 @@ const JrRuntime jr_runtimes[] = {
                 {PHP_OPTION("jit_buffer_size", "64M")},
                 {PHP_OPTION("jit_debug", "0x10"), .creates = PERF_MAP},
                 {PHP_OPTION("file_update_protection", "0")},
+                {WHOLE_STACKS},
             },
     },
     {
@@ -110,6 +122,7 @@ const JrRuntime jr_runtimes[] = {
                 {JR_SET_VARIABLE, JR_IF_EMBEDDED, "1", "PYTHONPERFSUPPORT",
                  .unless = "PYTHON_PERF_JIT_SUPPORT=*", .needs = "py::%s:%s", .creates = PERF_MAP},
                 {JR_SET_VARIABLE, JR_IF_REPEATABLE, "0", .variable = "PYTHONHASHSEED"},
+                {WHOLE_STACKS, .needs = "py::%s:%s"},
             },
     },
     {
@@ -135,6 +148,8 @@ const JrRuntime jr_runtimes[] = {
                 {JR_ADD_ARGUMENTS, .text = "-JPperf true", .unless = "-JPperf",
                  .needs = "/tmp/jit-%d.dump", .creates = JITDUMP " " PERF_MAP},
                 {JR_ADD_VALGRIND_OPTION, JR_IF_MEMCHECK, .text = "--jit-private-stacks=yes"},
+                {WHOLE_STACKS},
+                {SUPPRESSIONS("erlang")},
             },
     },
     {
@@ -159,22 +174,25 @@ const JrRuntime jr_runtimes[] = {
         .name = "LuaJIT",
         .programs = "luajit*",
         .makers = "libluajit*",
-        .advice = "LuaJIT publishes names only if it was built with LUAJIT_USE_PERFTOOLS.",
+        .advice = "Have LuaJIT run libexec/jitreg/luajit.lua, through LUA_INIT or dofile.",
         .settings =
             {
                 {JR_SET_VARIABLE, .variable = "LUA_INIT", .text = "@%",
                  .handed_on = "JITREG_LUA_INIT", .file = "jitreg/luajit.lua",
                  .unless = "LUA_INIT=@*jitreg/luajit.lua"},
+                {WHOLE_STACKS},
             },
     },
     {
         .name = "PyPy",
         .programs = "pypy pypy3*",
         .libraries = "libpypy*",
-        .advice = "PyPy has no flag that publishes names.",
+        .advice = "Put libexec/jitreg/pypy.so in LD_PRELOAD, and leave PYPYLOG unset.",
         .settings =
             {
                 {JR_PRELOAD, .file = "jitreg/pypy.so"},
+                {WHOLE_STACKS},
+                {SUPPRESSIONS("pypy")},
             },
     },
     {
@@ -207,6 +225,8 @@ const JrRuntime jr_runtimes[] = {
         .settings =
             {
                 {JR_PRELOAD, .file = "jitreg/pcre2.so"},
+                {JR_PRELOAD, JR_IF_MEMCHECK, .file = "jitreg/pcre2-memcheck.so"},
+                {SUPPRESSIONS("pcre2")},
             },
     },
     {.name = "libffi", .makers = "libffi*"},

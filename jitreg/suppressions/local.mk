@@ -2,5 +2,4 @@
 ## Installed beside Valgrind's default.supp.
 
 suppressionsdir = $(valgrind_libdir)
-suppressions_DATA = jitreg/suppressions/hotspot.supp
-suppressions_DATA += jitreg/suppressions/pcre2.supp
+suppressions_DATA = $(wildcard $(srcdir)/jitreg/suppressions/*.supp)
