@@ -17,18 +17,19 @@ full = pytest.mark.full
 needs_pcre2 = pytest.mark.skipif(not (AGENTS / "pcre2.so").exists(), reason="it was left out")
 BUGS = GUESTS / "backtraces"
 HELPER = BUGS / "helper.c"
+FRAME = re.compile(r"0x\w+: (.*?)(?: \((?:in .*|\S+:\d+)\))?$", re.M)
 
 
 def check(*command: object) -> tuple[str, list[str]]:
     """Gives the program's output, and each error as its heading and the names of its frames."""
-    result = jitreg("run", "-q", "--log-file=log", "--read-inline-info=no", *command, timeout=900)
+    result = jitreg("run", "--jit=yes", "-q", "--log-file=log", "--read-inline-info=no",
+                    *command, timeout=900)
     log = Path("log").read_text(errors="replace")
     for address, name in re.findall(r"(0x\w+): (.*)", log.partition("named afterwards")[2]):
         log = log.replace(f"{address}: ???", f"{address}: {name}")
     errors = re.findall(r"^==\d+== (\w.*)\n((?:==\d+== +(?:at|by) .*\n)+)", log, re.M)
-    return result.stdout, [
-        " < ".join([heading, *re.findall(r"0x\w+: (.*?)(?: \((?:in .*|\S+:\d+)\))?$", frames, re.M)])
-        for heading, frames in errors]
+    return result.stdout, [" < ".join([heading, *FRAME.findall(frames)])
+                           for heading, frames in errors]
 
 
 def assert_is_quiet(*command: object) -> None:
