@@ -19,7 +19,7 @@
 Bool VG_(jit_process_option)(const HChar *arg);
 void VG_(jit_print_usage)(void);
 
-/* Sees every option, so that a later one can override its part of --jit=yes. */
+/* Sees every option, so that a later one can override its part of --jit. */
 void VG_(jit_observe_option)(const HChar *arg);
 
 /* Just after the tool's post_clo_init, and just before its fini. */
@@ -41,7 +41,7 @@ void VG_(jit_before_translation)(ThreadId tid, Addr a);
 Bool VG_(jit_is_hook)(Addr a);
 Bool VG_(jit_hook_preamble)(void *closure, IRSB *block);
 
-/* Gives the set of extents that need a self-check under --jit=yes, with the VEX_CARE bits of the
+/* Gives the set of extents that need a self-check under --jit, with the VEX_CARE bits of the
  * block, and may raise `*updates`. */
 UInt VG_(jit_guard_block)(const VexGuestExtents *extents, VexRegisterUpdates *updates);
 
@@ -139,10 +139,19 @@ DiEpoch VG_(end_DiEpoch)(void);
 
 /* ---- m_translate.c, m_signals.c and m_stacktrace.c, for --jit-unwind=calls ---- */
 
+/* Whether translations note their calls, and whether backtraces go by the notes. Under --jit=auto
+ * both turn true during the run. */
 extern Bool VG_(jit_tracks_calls);
+extern Bool VG_(jit_walks_calls);
 
-/* These two are only for when calls are tracked. The block may be instrumented already. */
+/* While this is true, tell of each block that is about to be translated, once it is known to be
+ * executable. That may discard others. */
+extern Bool VG_(jit_awaits_code);
+void VG_(jit_notice_code)(Addr a);
+
+/* Only for when calls are tracked. The block may be instrumented already. */
 IRSB *VG_(jit_track_calls)(IRSB *in);
+
 Bool VG_(jit_may_chase)(Addr start, Addr target);
 
 /* Call it before a signal frame is built, and again after. */
@@ -153,11 +162,16 @@ typedef struct {
     JrRegisters frame;
     Addr low, high;
     UInt signals;
+    Bool has_used_notes;
 } JitWalk;
 
 /* Walks the guest's stack, whose last byte is `highest`. A step gives False at the end. */
 void VG_(jit_start_walk)(JitWalk *walk, const UnwindStartRegs *start, Addr highest);
 Bool VG_(jit_walk_on)(JitWalk *walk);
+
+/* Whether a walk that has ended should go on by Valgrind's guesses. A stack of compiled code must
+ * be the same before and after tracking begins, even below main, or tools would list it twice. */
+Bool VG_(jit_walk_wants_guesses)(const JitWalk *walk);
 
 /* Steps from generated code to its caller by the frame pointer. `registers` is a D3UnwindRegs whose
  * pc lies within the calling instruction. Sets `*is_last` if no further step can be trusted. */

@@ -97,10 +97,6 @@ const HChar *VG_(jit_read_string)(Addr a, const HChar **cause);
  * final results, and only where translations may be discarded. */
 void VG_(jit_poll)(void);
 
-/* Makes the part of --jit=yes that keeps programs correct this tool's default. Call it before the
- * options are read. */
-void VG_(jit_default_to_careful)(void);
-
 /* Keeps the host's interruptions from making the guest retry an atomic operation, which would show
  * in a count of its instructions. */
 void VG_(jit_make_atomics_repeatable)(void);
@@ -108,7 +104,7 @@ void VG_(jit_make_atomics_repeatable)(void);
 /* Tells the core that this tool handles the 'JR' requests, which are otherwise answered with 0. */
 void VG_(jit_needs_tracing_requests)(void);
 
-/* Tells the core that this tool knows the callers by itself, so --jit=yes need not track calls.
+/* Tells the core that this tool knows the callers by itself, so --jit need not track calls.
  * Call it before the options are read. */
 void VG_(jit_has_shadow_stack)(void);
 

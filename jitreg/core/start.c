@@ -33,6 +33,7 @@
 #include "jitreg/core/unwind/code_tables.h"
 #endif
 #ifdef JIT_WITH_CALLS
+#include "jitreg/core/unwind/onset.h"
 #include "jitreg/core/unwind/tracked.h"
 #endif
 #ifdef JIT_WITH_TRACER
@@ -90,6 +91,9 @@ void VG_(jit_start)(void)
 {
     start_wire();
     jr_channels_start();
+#ifdef JIT_WITH_CALLS
+    jr_onset_start();
+#endif
 #ifdef JIT_WITH_CACHE
     jr_cache_start();
 #endif
@@ -110,13 +114,20 @@ void VG_(jit_finish)(void)
 /* ---- Options ---- */
 
 #ifdef JIT_WITH_CARE
-static void option_set_jit(Bool yes)
+static void option_set_jit(const HChar *arg, const HChar *value)
 {
-    jr_care_leave_out(JR_CARE_ALL);
-    if (yes)
-        VG_(jit_default_to_careful)();
+    bool is_no = VG_STREQ(value, "no");
+    bool is_yes = VG_STREQ(value, "yes");
+    if (!is_no && !is_yes && !VG_STREQ(value, "auto"))
+        VG_(fmsg_bad_option)(arg, "Expected auto, yes or no.\n");
+    jr_care_take_all();
+    if (is_no)
+        jr_care_leave_out(JR_CARE_ALL);
 #ifdef JIT_WITH_CALLS
-    VG_(jit_tracks_calls) = yes && JR_CAN_UNWIND && !jr_tool_needs().has_shadow_stack;
+    if (is_no || jr_tool_needs().has_shadow_stack)
+        jr_onset_choose(JR_ONSET_NEVER);
+    else
+        jr_onset_choose(is_yes ? JR_ONSET_AT_ONCE : JR_ONSET_WHEN_NEEDED);
 #endif
 }
 #endif
@@ -124,11 +135,12 @@ static void option_set_jit(Bool yes)
 #ifdef JIT_WITH_CALLS
 static void option_set_unwind(const HChar *arg, const HChar *value)
 {
-    VG_(jit_tracks_calls) = VG_STREQ(value, "calls");
-    if (!VG_(jit_tracks_calls) &&!VG_STREQ(value, "info"))
+    bool tracks = VG_STREQ(value, "calls");
+    if (!tracks && !VG_STREQ(value, "info"))
         VG_(fmsg_bad_option)(arg, "Expected info or calls.\n");
-    if (VG_(jit_tracks_calls) &&!JR_CAN_UNWIND)
+    if (tracks && !JR_CAN_UNWIND)
         VG_(fmsg_bad_option)(arg, "Calls are tracked only on amd64 and arm64 Linux.\n");
+    jr_onset_choose(tracks ? JR_ONSET_AT_ONCE : JR_ONSET_NEVER);
 }
 #endif
 
@@ -146,7 +158,8 @@ void VG_(jit_observe_option)(const HChar *arg)
 #endif
     if (option_is(arg, "--smc-check="))
         jr_care_leave_out(JR_CARE_CHECK_CODE);
-    if (option_is(arg, "--px-default=") || option_is(arg, "--vex-iropt-register-updates="))
+    if (option_is(arg, "--px-default=") || option_is(arg, "--vex-iropt-register-updates=") ||
+        VG_STREQ(arg, "--precise-faults=no"))
         jr_care_leave_out(JR_CARE_REGISTERS);
 }
 
@@ -179,8 +192,8 @@ Bool VG_(jit_process_option)(const HChar *arg)
         VG_(jit_has_private_stacks) = yes;
 #endif
 #ifdef JIT_WITH_CARE
-    else if (VG_BOOL_CLO(arg, "--jit", yes))
-        option_set_jit(yes);
+    else if (VG_STR_CLO(arg, "--jit", value))
+        option_set_jit(arg, value);
 #endif
 #ifdef JIT_WITH_CHANNELS
     else if (jr_setup_option(arg))
@@ -200,14 +213,14 @@ void VG_(jit_print_usage)(void)
     static const HChar before_channels[] =
         "  user options for programs that generate code:\n"
 #ifdef JIT_WITH_CARE
-        "    --jit=no|yes              do all that JIT runtimes need to run correctly;\n"
-        "                              later options override it [no]\n"
+        "    --jit=auto|yes|no         do all that JIT runtimes need to run correctly;\n"
+        "                              auto waits until generated code runs [auto]\n"
 #endif
         "    --jit-sources=all|none|LIST  where names for generated code come from: a list\n"
         "                              from %s [all]\n"
 #ifdef JIT_WITH_CALLS
         "    --jit-unwind=info|calls   calls also tracks calls, to unwind through code\n"
-        "                              that has no unwind data; part of --jit=yes [info]\n"
+        "                              that has no unwind data [as --jit says]\n"
 #endif
         "";
     static const HChar after_channels[] =

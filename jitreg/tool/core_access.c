@@ -40,7 +40,7 @@ Bool core_checks_code(Addr address)
 {
     const NSegment *segment = VG_(am_find_nsegment)(address);
     return VG_(clo_smc_check) == Vg_SmcAll || !segment || segment->kind != SkFileC ||
-           VG_(jit_is_generated)(address);
+           segment->hasW || VG_(jit_is_generated)(address);
 }
 
 Bool core_has_debugger(void)

@@ -47,7 +47,6 @@ static void before_options(void)
     VG_(details_copyright_author)("Copyright (C) the jitreg authors, and GNU GPL'd.");
     VG_(details_bug_reports_to)("the jitreg project");
     VG_(details_avg_translation_sizeB)(200);
-    VG_(jit_default_to_careful)();
     VG_(jit_needs_tracing_requests)();
     VG_(jit_has_shadow_stack)();
     VG_(basic_tool_funcs)(after_options, instrument_block, process_finish);

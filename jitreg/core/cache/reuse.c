@@ -12,6 +12,7 @@
 #include "jitreg/cache/digest.h"
 #include "jitreg/cache/translation.h"
 #include "jitreg/core/host/questions.h"
+#include "jitreg/core/pub_core_jit.h"
 
 /* Only there does a constant lie in the host code as eight plain bytes. */
 #if defined(VGA_amd64)
@@ -29,8 +30,12 @@ static uint64_t identity;
 static uint64_t key_of(const VexTranslateArgs *arguments)
 {
     const VgCallbackClosure *closure = arguments->callback_opaque;
-    const uint64_t kind[] = {closure->nraddr, closure->readdr, (Addr)arguments->preamble_function,
-                             (Addr)arguments->instrument2, (Addr)arguments->disp_cp_xindir};
+    const uint64_t kind[] = {closure->nraddr,
+                             closure->readdr,
+                             (Addr)arguments->preamble_function,
+                             (Addr)arguments->instrument2,
+                             (Addr)arguments->disp_cp_xindir,
+                             VG_(jit_tracks_calls)};
     return jr_digest(0, kind, sizeof kind);
 }
 

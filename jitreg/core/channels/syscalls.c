@@ -11,10 +11,28 @@
 #include "jitreg/core/channels/files.h"
 #include "jitreg/core/channels/setup.h"
 #include "jitreg/core/channels/writers.h"
+#include "jitreg/core/host/care.h"
 #include "jitreg/core/host/guest.h"
 #include "jitreg/core/host/makers.h"
 #include "jitreg/core/host/mappings.h"
 #include "jitreg/core/host/sealed.h"
+#include "jitreg/core/names/events.h"
+
+/* Linux's, which Valgrind's headers lack. */
+enum {
+    SYSCALL_MAP_STACK = 0x20000
+};
+
+/* The C library maps a thread's stack, and then sets its protection, which may include execution.
+ */
+static Addr syscall_last_stack_end;
+
+static void syscall_made_executable(Addr start, SizeT size, UWord protection)
+{
+    Addr end = start + size;
+    if (!(protection & VKI_PROT_GROWSDOWN) && end != syscall_last_stack_end)
+        jr_events_tell((JrNameEvent){.kind = JR_ON_EXECUTABLE, .start = start, .end = end});
+}
 
 static void syscall_opened(Int fd, UWord flags)
 {
@@ -29,6 +47,12 @@ static void syscall_mapped(Addr start, const UWord *arg)
 {
     jr_core_note_mapping(start, arg[1], (arg[3] & VKI_MAP_SHARED) != 0);
     jr_sealed_mapped(start, arg[1]);
+    if (arg[3] & SYSCALL_MAP_STACK)
+        syscall_last_stack_end = start + arg[1];
+    else if (start + arg[1] == syscall_last_stack_end)
+        syscall_last_stack_end = 0;
+    if (jr_care_note_mapping(start, arg[1], arg[2]))
+        syscall_made_executable(start, arg[1], arg[2]);
     jr_makers_note_protection(start, arg[1], arg[2]);
     /* This is how a jitdump is announced to perf. */
     if ((arg[2] & VKI_PROT_EXEC) && !(arg[3] & VKI_MAP_ANONYMOUS))
@@ -105,6 +129,8 @@ void VG_(jit_notify_syscall)(Word number, const UWord *arg, SysRes result)
 #ifdef __NR_pkey_mprotect
     case __NR_pkey_mprotect:
 #endif
+        if (jr_care_note_protection(arg[0], arg[1], arg[2]))
+            syscall_made_executable(arg[0], arg[1], arg[2]);
         jr_makers_note_protection(arg[0], arg[1], arg[2]);
         break;
     case __NR_mremap:

@@ -33,7 +33,10 @@ typedef enum {
     JR_ON_UNMAPPED,
 
     /* The range has no code and no names any more. */
-    JR_ON_CLEARED
+    JR_ON_CLEARED,
+
+    /* The guest has made the range executable, and can have written it. It is no thread's stack. */
+    JR_ON_EXECUTABLE
 } JrNameEventKind;
 
 /* Valid during the call. */
@@ -51,7 +54,7 @@ typedef void JrListener(const JrNameEvent *event);
 /* For the rest of the run. There is no limit to their number. */
 void jr_events_listen(JrListener *listener);
 
-/* For names.c. It costs one call for each listener. */
+/* It costs one call for each listener. */
 void jr_events_tell(JrNameEvent event);
 
 #endif

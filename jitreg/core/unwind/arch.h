@@ -7,8 +7,9 @@
  *   jr_arch_from_unwind(r), jr_arch_to_unwind(r)
  *   jr_arch_may_chase(start)   whether a block of tracked code may go on past its first branch
  *   jr_arch_follows_call(a)    whether a call that pushes nothing may return to `a`
+ *   jr_arch_is_after_call(a)   whether any call may
  *
- * The last two may read the guest's code, and give false where they cannot. */
+ * The last three may read the guest's code, and give false where they cannot. */
 #ifndef JITREG_CORE_UNWIND_ARCH_H
 #define JITREG_CORE_UNWIND_ARCH_H
 

@@ -37,4 +37,22 @@ static inline bool jr_arch_follows_call(Addr a)
     return false;
 }
 
+/* E8 and an offset; or FF, a ModRM byte whose middle field is 2, and what that byte calls for. */
+static inline bool jr_arch_is_after_call(Addr a)
+{
+    uint8_t before[8] = {0}; /* the last is spare */
+    if (!jr_core_read_guest(before, a - 7, 7))
+        return false;
+    for (unsigned size = 2; size <= 7; size++) {
+        const uint8_t *call = &before[7 - size];
+        unsigned mode = call[1] >> 6;
+        bool has_index = mode != 3 && call[1] % 8 == 4;
+        bool is_far = mode == 2 || (mode == 0 && call[1 + has_index] % 8 == 5);
+        if (call[0] == 0xFF && (call[1] & 0x38) == 0x10 &&
+            size == 2U + has_index + (is_far ? 4 : mode == 1))
+            return true;
+    }
+    return before[2] == 0xE8;
+}
+
 #endif

@@ -48,4 +48,9 @@ static inline bool jr_arch_follows_call(Addr a)
            ((before & 0xFC000000) == 0x94000000 || (before & 0xFFFFFC1F) == 0xD63F0000);
 }
 
+static inline bool jr_arch_is_after_call(Addr a)
+{
+    return jr_arch_follows_call(a);
+}
+
 #endif

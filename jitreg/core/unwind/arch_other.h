@@ -21,5 +21,6 @@ enum {
 #define jr_arch_to_unwind(r) JR_ARCH_LACKS(D3UnwindRegs, r)
 #define jr_arch_may_chase(start) JR_ARCH_LACKS(bool, start)
 #define jr_arch_follows_call(a) JR_ARCH_LACKS(bool, a)
+#define jr_arch_is_after_call(a) JR_ARCH_LACKS(bool, a)
 
 #endif

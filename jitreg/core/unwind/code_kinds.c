@@ -63,8 +63,10 @@ static bool code_find_early_row(const DebugInfo *di, Addr a)
 }
 #endif
 
-static bool code_find_row(const DebugInfo *di, Addr a)
+static bool code_find_row(const DebugInfo *listed, Addr a)
 {
+    /* Valgrind lists its objects as constant, but reads into them as it goes. */
+    DebugInfo *di = CONST_CAST(DebugInfo *, listed);
 #if __VALGRIND_MINOR__ >= 27
     if (di->deferred) {
         if (code_find_early_row(di, a))
@@ -73,15 +75,15 @@ static bool code_find_row(const DebugInfo *di, Addr a)
         if (di->has_debug_info && !di->has_debug_frame)
             return false;
         if (a >= di->cfsi_minavma && a <= di->cfsi_maxavma)
-            VG_(di_load_di)((DebugInfo *)di);
-        VG_(load_di)((DebugInfo *)di, a);
+            VG_(di_load_di)(di);
+        VG_(load_di)(di, a);
         if (di->deferred)
             return false;
     }
 #endif
     if (di->cfsi_used == 0 || a < di->cfsi_minavma || a > di->cfsi_maxavma)
         return false;
-    Word i = ML_(search_one_cfitab)((DebugInfo *)di, a);
+    Word i = ML_(search_one_cfitab)(di, a);
     if (i < 0 || !ML_(get_cfsi_m)(di, (UInt)i))
         return false;
     code_row_start = di->cfsi_base[i];

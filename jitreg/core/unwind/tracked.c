@@ -13,6 +13,7 @@
 #include "jitreg/core/unwind/step.h"
 
 Bool VG_(jit_tracks_calls);
+Bool VG_(jit_awaits_code);
 
 JrNotes jr_tracked_notes = {.allocator = &jr_core_allocator, .link_size = JR_LINK_SIZE};
 
@@ -123,10 +124,16 @@ static JrRegisters tracked_registers(ThreadId tid)
     return jr_arch_from_start(&registers);
 }
 
+/* Signals are noted even before calls are, as the first generated code may run in a handler. */
+static bool tracked_has_notes(void)
+{
+    return VG_(jit_tracks_calls) || VG_(jit_awaits_code);
+}
+
 void VG_(jit_notify_signal)(ThreadId tid, Bool has_frame)
 {
     static JrRegisters interrupted;
-    if (!VG_(jit_tracks_calls))
+    if (!tracked_has_notes())
         return;
     if (!has_frame) {
         interrupted = tracked_registers(tid);
@@ -140,10 +147,10 @@ void VG_(jit_notify_signal)(ThreadId tid, Bool has_frame)
 
 static void tracked_listen(const JrNameEvent *event)
 {
-    if (event->kind != JR_ON_UNMAPPING || !VG_(jit_tracks_calls))
+    if (event->kind != JR_ON_UNMAPPING || !tracked_has_notes())
         return;
     jr_notes_drop(&jr_tracked_notes, event->start, event->end);
-    if (event->had_code)
+    if (event->had_code && VG_(jit_tracks_calls))
         jr_code_forget_kinds();
 }
 

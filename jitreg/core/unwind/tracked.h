@@ -11,7 +11,7 @@
 
 #include "jitreg/callers/notes.h"
 
-/* For walking a stack. Only this module changes them. */
+/* For walking a stack. Only this module changes them, once tracking has begun. */
 extern JrNotes jr_tracked_notes;
 
 /* From now on, unmapping a range forgets the calls tracked on stacks in it. Call it once. */

@@ -5,6 +5,7 @@
  * only where control may pass to tracked code. */
 #include "jitreg/core/unwind/tracking_block.h"
 
+#include "jitreg/core/host/care.h"
 #include "jitreg/core/host/questions.h"
 #include "jitreg/core/pub_core_jit.h"
 
@@ -200,9 +201,14 @@ IRSB *VG_(jit_track_calls)(IRSB *in)
     return track.out;
 }
 
-/* Registers are exact only at a block's end, which is where plain code must enter tracked code. */
+/* Registers are exact only at a block's end, which is where plain code must enter tracked code.
+ * The first generated code must begin a block too, or it would go unnoticed. */
 Bool VG_(jit_may_chase)(Addr start, Addr target)
 {
+    if (VG_(jit_awaits_code) &&jr_care_is_due(target))
+        return False;
+    if (!VG_(jit_tracks_calls))
+        return True;
     if (jr_code_kind_at(start) != JR_CODE_PLAIN)
         return jr_arch_may_chase(start);
     return jr_code_kind_at(target) == JR_CODE_PLAIN;

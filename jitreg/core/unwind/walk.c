@@ -1,12 +1,16 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Walking a stack by unwind data and tracked calls; and without the latter, by frame records. */
-#include "jitreg/core/pub_core_jit.h"
+#include "jitreg/core/unwind/walk.h"
+
+#include "pub_core_vki.h"
 
 #include "pub_core_libcbase.h"
 #include "pub_core_machine.h"
 #include "pub_core_stacks.h"
+#include "pub_core_threadstate.h"
 
 #include "jitreg/core/names/channel.h"
+#include "jitreg/core/pub_core_jit.h"
 #include "jitreg/core/unwind/arch.h"
 #include "jitreg/core/unwind/code_kinds.h"
 #include "jitreg/core/unwind/step.h"
@@ -16,6 +20,8 @@ enum {
     WALK_SIGNALS_MAX = 64, /* the only steps that may lead down a stack, and so in a circle */
     WALK_GAP_MAX = 4096    /* the bytes above a frame record in which its caller may begin */
 };
+
+static bool walk_began_late;
 
 static void walk_publish(JitWalk *walk)
 {
@@ -64,6 +70,7 @@ static bool walk_by_notes(JitWalk *walk)
     if (!frame->is_exact && !jr_calls_resumes(&jr_tracked_notes, frame->sp, frame->pc) &&
         jr_code_kind_at(frame->pc) == JR_CODE_PLAIN)
         return false;
+    walk->has_used_notes = True;
     return jr_calls_step(&jr_tracked_notes, &jr_step_memory, frame, walk->high);
 }
 
@@ -76,6 +83,12 @@ Bool VG_(jit_walk_on)(JitWalk *walk)
         return False;
     walk_publish(walk);
     return jr_step_memory.is_code(NULL, walk->ip);
+}
+
+Bool VG_(jit_walk_wants_guesses)(const JitWalk *walk)
+{
+    return walk_began_late && !walk->has_used_notes && walk->high != 0 &&
+           jr_code_kind_at(walk->ip) == JR_CODE_PLAIN;
 }
 
 /* ---- Frame records alone, for architectures where Valgrind does not try them ---- */
@@ -123,4 +136,56 @@ Bool VG_(jit_step_by_record)(void *registers, Addr low, Addr high, Bool *is_last
     *is_last = jr_code_kind_at(frame.pc - 1) == JR_CODE_PLAIN && !walk_find_sp(&frame, low, high);
     *(D3UnwindRegs *)registers = jr_arch_to_unwind(&frame);
     return True;
+}
+
+/* ---- Calls that were made before tracking began ---- */
+
+/* Whether `frame`, which is running, has taken no stack yet. If so, gives its caller. */
+static bool walk_was_just_called(const JrRegisters *frame, JrRegisters *caller)
+{
+    *caller = (JrRegisters){.pc = frame->lr, .sp = frame->sp + JR_LINK_SIZE, .fp = frame->fp};
+    /* A link register may be left over, except in generated code, which is only about to run. */
+    bool has_link = JR_LINK_SIZE ? jr_step_memory.read(NULL, frame->sp, &caller->pc)
+                                 : jr_code_kind_at(frame->pc) == JR_CODE_GENERATED;
+    return has_link && jr_step_memory.is_code(NULL, caller->pc) &&
+           jr_arch_is_after_call(caller->pc);
+}
+
+static bool walk_find_caller(const JitWalk *walk, JrRegisters *caller)
+{
+    const JrRegisters *frame = &walk->frame;
+    if (frame->is_exact && walk_was_just_called(frame, caller))
+        return true;
+    if (jr_code_kind_at(walk->ip) == JR_CODE_GENERATED || frame->fp < frame->sp ||
+        !walk_read_record(frame->fp, walk->high, caller))
+        return false;
+    if (jr_code_kind_at(caller->pc - 1) != JR_CODE_PLAIN)
+        return true;
+    return jr_arch_is_after_call(caller->pc) &&
+           (JR_LINK_SIZE || walk_find_sp(caller, walk->low, walk->high));
+}
+
+void jr_walk_note_open_calls(ThreadId tid)
+{
+    walk_began_late = true;
+    UnwindStartRegs start = {0};
+    VG_(get_UnwindStartRegs)(&start, tid);
+    Addr lowest = 0;
+    Addr highest = VG_(threads)[tid].client_stack_highest_byte;
+    VG_(stack_limits)((Addr)start.r_sp, &lowest, &highest);
+    JitWalk walk;
+    VG_(jit_start_walk)(&walk, &start, highest);
+    for (; walk.sp < walk.high && jr_step_memory.is_code(NULL, walk.ip); walk_publish(&walk)) {
+        if (walk_leave_signal(&walk) || jr_step_by_info(&walk.frame, walk.low, walk.high))
+            continue;
+        if (jr_code_kind_at(walk.ip) == JR_CODE_PLAIN)
+            return;
+        JrRegisters caller;
+        bool is_known = walk_find_caller(&walk, &caller);
+        jr_calls_jumped(&jr_tracked_notes, &jr_step_memory, &walk.frame, is_known ? &caller : NULL,
+                        false);
+        if (!is_known)
+            return;
+        walk.frame = caller;
+    }
 }

@@ -27,8 +27,9 @@ def test_unwind_data_lasts_until_it_is_withdrawn(way):
     program = guest("channels/tables.c", *WRAPPED,
                     *(llvm_libunwind() if way in ("section", "fde") else []))
     go = "trace", code.outer
-    result = valgrind("-q", program, *code.load(), *go, "register-frame", code.frames, *go,
-                      "deregister-frame", code.frames, *go, tool="none", env={"REGISTER_WITH": way})
+    result = valgrind("-q", "--jit-unwind=info", program, *code.load(), *go,
+                      "register-frame", code.frames, *go, "deregister-frame", code.frames, *go,
+                      tool="none", env={"REGISTER_WITH": way})
     assert list(map(is_whole, traces(result)[::2])) == [False, True, False]
     assert "Warning" not in result.stderr
 

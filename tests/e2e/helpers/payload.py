@@ -89,7 +89,8 @@ class Payload:
 
 
 def play(*script, options=("-q",), **keywords):
-    return valgrind(*options, guest("channels/tables.c"), *script, **keywords)
+    """Tracked calls would lead through the code even where its unwind data does not."""
+    return valgrind("--jit-unwind=info", *options, guest("channels/tables.c"), *script, **keywords)
 
 
 def stacks(result):

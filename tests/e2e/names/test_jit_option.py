@@ -1,19 +1,20 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-"""--jit=yes makes generated code run correctly, and leaves other code alone."""
+"""Unless --jit=no is given, generated code runs correctly. That leaves other code alone."""
 
 import os
 import re
 
 import pytest
-from harness import guest, need_program, valgrind
+from harness import guest, need_program, run, valgrind
 from tracing import amd64_only
 
 
 @amd64_only
 @pytest.mark.parametrize("backing", [[], ["file"]])
 @pytest.mark.parametrize("tool, options, is_right", [
-    ("none", [], False),
-    ("none", ["--jit=yes"], True),
+    ("none", [], True),
+    ("none", ["--jit=no", "--jit=auto"], True),
+    ("none", ["--smc-check=all-non-file"], False),
     ("none", ["--smc-check=none", "--jit=yes"], True),
     ("none", ["--jit=yes", "--smc-check=none"], False),
     ("none", ["--jit=yes", "--jit=no"], False),
@@ -25,13 +26,43 @@ def test_code_written_through_another_mapping(tool, options, is_right, backing):
 
 @amd64_only
 @pytest.mark.parametrize("tool, options, is_right", [
-    ("none", [], False),
+    ("none", ["--jit=no"], False),
+    ("none", [], True),
     ("none", ["--jit=yes"], True),
-    ("callgrind", ["--jit=yes"], True),
+    ("callgrind", [], True),
+    ("none", ["--precise-faults=no"], False),
     ("none", ["--jit=yes", "--px-default=unwindregs-at-mem-access"], False),
     ("jitreg", [], True)])
 def test_registers_at_a_fault(tool, options, is_right):
     assert (valgrind(*options, guest("fault_registers.c"), tool=tool).stdout == "7") == is_right
+
+
+@amd64_only
+@pytest.mark.parametrize("way", ["text", "text-flipped", "text-left-writable", "file", "zero"])
+def test_code_written_over_a_files_pages(way):
+    program = guest("faults/overwritten.c")
+    assert run(program, way).stdout == "1 2 3 7"
+    assert valgrind(program, way, tool="none").stdout == "1 2 3 7"
+
+
+def test_a_bad_value_is_refused():
+    assert "Expected auto, yes or no" in valgrind("--jit=maybe", "true", status=1).stderr
+
+
+def translated(*arguments):
+    """How many blocks were translated and discarded, with their sizes before and after."""
+    stats = valgrind("--stats=yes", *arguments, tool="none").stderr
+    found = re.findall(r"transtab: (?:new|discarded) .*", stats)
+    assert len(found) == 2
+    return found
+
+
+def test_a_program_that_generates_no_code_is_translated_as_under_no():
+    """Neither executable stacks, nor a library whose text is relocated, nor the clock counts."""
+    library = guest("no_jit.c", "-shared", "-fPIC", "-DLIBRARY", "-Wl,-z,notext")
+    program = guest("no_jit.c", library, "-Wl,-z,execstack")
+    assert translated(program) == translated("--jit=no", program)
+    assert translated(program) != translated("--jit=yes", program)
 
 
 def test_ordinary_code_gets_no_extra_care():

@@ -23,8 +23,8 @@ def programs():
 
 def first_stack(*command, tool="none", may_warn="$^"):
     """Down to the C library's start-up code, which it must reach."""
-    result = valgrind("-q", "--num-callers=100", "--show-below-main=yes", *command, tool=tool,
-                      timeout=600, env={"JITDUMPDIR": Path.cwd()})
+    result = valgrind("-q", "--num-callers=100", "--show-below-main=yes", "--jit-unwind=info",
+                      *command, tool=tool, timeout=600, env={"JITDUMPDIR": Path.cwd()})
     pid = re.search(r"==(\d+)==", result.stderr)[1]
     Path(f"/tmp/jit-{pid}.dump").unlink(missing_ok=True)
     assert all(re.search(may_warn, text) for text in re.findall("Warning.*", result.stderr))
@@ -75,7 +75,7 @@ def test_php_function_jit():
 
 @pytest.mark.full
 def test_node():
-    stack = first_stack("--jit=yes", "--jit-unwind=info", need_program("node"), "--perf-prof",
+    stack = first_stack(need_program("node"), "--perf-prof",
                         "--perf-prof-unwinding-info", "--allow-natives-syntax",
                         "--no-turbo-inlining", "chain.js", "./probe.so",
                         may_warn="line record dropped")

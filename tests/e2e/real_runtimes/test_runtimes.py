@@ -98,7 +98,7 @@ def test_the_closing_note_names_the_missing_flag(label, flag):
 def test_hotspot_catches_null_references():
     command = prepare(["java", "-Xbatch", "Faults"])
     run("javac", "Faults.java")
-    run_both_ways(["--jit=yes"], command, "none")
+    run_both_ways([], command, "none")
     run_both_ways([], command, "jitreg")
     if MACHINE == "x86_64":
-        assert valgrind(*command, tool="none").stdout != run(*command).stdout
+        assert valgrind("--jit=no", *command, tool="none").stdout != run(*command).stdout

@@ -52,9 +52,10 @@ def test_every_kind_of_frame_leads_back_to_main(place):
     assert stacks(*joined(chains)) == [expected(*chain) + ["main"] for chain in chains]
 
 
-@pytest.mark.parametrize("options", [[], ["--jit=yes", "--jit-unwind=info"],
+@pytest.mark.parametrize("options", [["--jit=no"], ["--jit-unwind=info"],
+                                     ["--jit=yes", "--jit-unwind=info"],
                                      ["--jit-unwind=calls", "--jit=no"]])
-def test_calls_are_not_tracked_unless_asked_for(options):
+def test_tracking_can_be_turned_off(options):
     assert "c_call" not in stacks("c_call", "jit_frameless", "show", options=options)[0][:3]
 
 
@@ -65,8 +66,61 @@ def test_a_bad_value_is_refused():
 @pytest.mark.parametrize("tool", ["memcheck", "helgrind", "drd", "massif", "dhat", "callgrind",
                                   "cachegrind", "lackey"])
 def test_every_tool_gets_through(tool):
-    chain = ["c_alloca", "jit_twice", "c_jump", "jit_trace", "jit_decoy", "jit_uncalled", "show"]
-    assert stacks(*chain, tool=tool, options=["--jit=yes"]) == [expected(*chain) + ["main"]]
+    chain = ["c_alloca", "elf_framed", "c_compile", "c_jump", "jit_trace", "jit_twice", "jit_decoy",
+             "jit_uncalled", "show"]
+    assert stacks(*chain, tool=tool, options=[]) == [expected(*chain) + ["main"]]
+
+
+@pytest.mark.parametrize("before", [
+    ["c_compile"], ["elf_framed", "c_alloca", "elf_uncalled", "c_compile"],
+    ["elf_framed", "c_compile_elsewhere"], ["elf_framed", "c_compile_on_stack"],
+    ["elf_framed", "c_fork", "c_compile"], ["c_compile", "c_fork"],
+    ["c_altstack", "c_compile"], ["c_signal", "c_compile"], ["c_thread", "c_compile"]],
+    ids=" ".join)
+def test_the_first_backtrace_needs_no_option(before):
+    chain = [*before, "jit_frameless", "c_jump", "jit_trace", "show"]
+    flags = ["-Wl,-z,execstack"] * ("c_compile_on_stack" in before)
+    [stack] = stacks(*chain, options=[], flags=flags)
+    assert stack[:5] == expected(*chain)[:5]
+    assert stack[-1] == ("libc" if "c_thread" in before else "main")
+    assert [stack] == stacks(*chain, options=["--jit=yes"], flags=flags)
+
+
+def test_backtraces_are_valgrinds_own_until_generated_code_runs():
+    chain = ["c_call", "elf_frameless", "show"]
+    whole = expected(*chain) + ["main"]
+    [guessed] = stacks(*chain, options=["--jit=no"])
+    assert guessed != whole
+    # Nothing follows a "show", so the link after the first is made but does not run.
+    assert stacks(*chain, "jit_tail", ",", "jit_tail", *chain, options=[]) == [guessed, whole]
+
+
+def test_a_stack_of_compiled_code_is_the_same_before_and_after():
+    """Otherwise its blocks are listed twice, and DHAT's viewer refuses the file."""
+    log = valgrind("-q", "--show-below-main=yes", "--num-callers=100", chain_program(), "show", ",",
+                   "jit_tail", "c_call", "show", ",", "show", tool="none").stderr
+    before, _, after = (re.findall(r"0x\w+", text) for text in log.split("here")[1:])
+    assert before == after
+
+
+@pytest.mark.parametrize("options", [[], ["--jit-private-stacks=yes"]], ids=" ".join)
+def test_translations_from_before_and_after_are_both_cached(options):
+    chain = ["c_call", "c_compile", "c_call", "jit_frameless", "show"]
+    options = [*options, "--translation-cache=cache"]
+    for _ in "cold", "warm":
+        assert stacks(*chain, options=options) == [expected(*chain) + ["main"]]
+    log = valgrind("--num-callers=100", "--fullpath-after=", *options,
+                   "--translation-cache-check=yes", chain_program(), *chain, tool="none").stderr
+    assert "found, 0 not found" in log and "Of those found, 0 differed" in log
+
+
+@pytest.mark.parametrize("tool", ["callgrind", "cachegrind"])
+def test_counts_survive_the_start_of_tracking(tool):
+    def total(jit):
+        log = valgrind(f"--jit={jit}", chain_program(), "c_call", "c_compile", "c_call",
+                       "jit_frameless", "show", tool=tool).stderr
+        return re.search(r"I +refs: +([\d,]+)", log)[1]
+    assert total("auto") == total("no")
 
 
 def test_memcheck_shows_where_the_error_and_the_block_came_from():
@@ -156,5 +210,5 @@ def test_random_chains_over_the_remains_of_earlier_ones(seed, flags):
 def test_frame_records_alone_lead_through_generated_code():
     """amd64 has always done this. On arm64 the record does not say where the caller begins."""
     chain = ["c_call", "jit_framed", "anon_uncalled", "c_alloca", "jit_framed", "show"]
-    assert stacks(*chain, options=[], flags=["-fno-omit-frame-pointer"]) == [
+    assert stacks(*chain, options=["--jit=no"], flags=["-fno-omit-frame-pointer"]) == [
         expected(*chain) + ["main"]]

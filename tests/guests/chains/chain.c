@@ -9,7 +9,9 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/wait.h>
 #include <ucontext.h>
+#include <unistd.h>
 #include <valgrind/jitreg.h>
 
 #include "../scenario.h"
@@ -35,6 +37,8 @@ enum {
 static const Link *pending;
 static const Link *after_throw;
 static jmp_buf *catcher;
+static char **postponed; /* the names of the links after a c_compile */
+static char *code_room;  /* where the next copy goes, or NULL for a new mapping */
 
 #define GO_ON(next) ((next)->run((next) + 1)) /* NOLINT: the last link calls none */
 
@@ -125,6 +129,51 @@ FUNCTION void c_thread(const Link *next)
     pthread_join(thread, NULL);
 }
 
+FUNCTION void c_fork(const Link *next)
+{
+    if (fork() == 0) {
+        GO_ON(next);
+        _exit(0);
+    }
+    wait(NULL);
+}
+
+static Link find(const char *name);
+
+static void *compile(void *links)
+{
+    for (Link *link = links; *postponed; link++)
+        *link = find(*postponed++);
+    return NULL;
+}
+
+/* These three make the links after them only now, when others are running. */
+FUNCTION void c_compile(const Link *next)
+{
+    compile((void *)next);
+    GO_ON(next);
+    WORK();
+}
+
+FUNCTION void c_compile_elsewhere(const Link *next)
+{
+    pthread_t thread;
+    pthread_create(&thread, NULL, compile, (void *)next);
+    pthread_join(thread, NULL);
+    GO_ON(next);
+    WORK();
+}
+
+/* It needs "-z execstack". */
+FUNCTION void c_compile_on_stack(const Link *next)
+{
+    _Alignas(16) char room[256];
+    code_room = room;
+    compile((void *)next);
+    GO_ON(next);
+    WORK();
+}
+
 /* Runs the links up to c_throw, and then those after it, over the remains of the first. */
 FUNCTION void c_try(const Link *next)
 {
@@ -167,8 +216,9 @@ FUNCTION void overrun(const Link *next)
 static Link copy_of(const Piece *piece, const char *name)
 {
     size_t size = (size_t)(piece->end - piece->start);
-    char *code =
-        mmap(NULL, size, PROT_READ | PROT_WRITE | PROT_EXEC, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    int all = PROT_READ | PROT_WRITE | PROT_EXEC;
+    char *code = code_room ? code_room : mmap(NULL, size, all, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    code_room = NULL;
     memcpy(code, piece->start, size);
     __builtin___clear_cache(code, code + size);
     if (name)
@@ -181,10 +231,23 @@ static Link find(const char *name)
     static const struct {
         const char *name;
         void (*run)(const Link *next);
-    } compiled[] = {SCENARIO(c_call),   SCENARIO(c_tail),     SCENARIO(c_alloca), SCENARIO(c_jump),
-                    SCENARIO(c_signal), SCENARIO(c_altstack), SCENARIO(c_guard),  SCENARIO(c_fibre),
-                    SCENARIO(c_thread), SCENARIO(c_try),      SCENARIO(c_throw),  SCENARIO(show),
-                    SCENARIO(overrun)};
+    } compiled[] = {SCENARIO(c_call),
+                    SCENARIO(c_tail),
+                    SCENARIO(c_alloca),
+                    SCENARIO(c_jump),
+                    SCENARIO(c_signal),
+                    SCENARIO(c_altstack),
+                    SCENARIO(c_guard),
+                    SCENARIO(c_fibre),
+                    SCENARIO(c_thread),
+                    SCENARIO(c_try),
+                    SCENARIO(c_throw),
+                    SCENARIO(show),
+                    SCENARIO(overrun),
+                    SCENARIO(c_fork),
+                    SCENARIO(c_compile),
+                    SCENARIO(c_compile_elsewhere),
+                    SCENARIO(c_compile_on_stack)};
     for (size_t i = 0; i < sizeof compiled / sizeof *compiled; i++) {
         if (strcmp(name, compiled[i].name) == 0)
             return (Link){compiled[i].run};
@@ -216,6 +279,10 @@ int main(int argc, char **argv)
         chain[count++] = find(argv[i]);
         if (strstr(argv[i], "_switch"))
             chain[count++] = stack_top();
+        if (strstr(argv[i], "c_compile")) {
+            postponed = &argv[i + 1];
+            i = argc - 1;
+        }
     }
     free(chain);
     return 0;

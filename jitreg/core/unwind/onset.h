@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* When tracking begins, and when backtraces begin to go by it.
+ *
+ * Under --jit=auto these are two moments. Tracking begins when the guest makes executable what it
+ * can have written, because afterwards nothing tells which code has jumped there. That discards all
+ * translations, once. Backtraces stay Valgrind's own until generated code runs. */
+#ifndef JITREG_CORE_UNWIND_ONSET_H
+#define JITREG_CORE_UNWIND_ONSET_H
+
+typedef enum {
+    JR_ONSET_WHEN_NEEDED, /* the default, unless the tool has a shadow stack */
+    JR_ONSET_AT_ONCE,
+    JR_ONSET_NEVER
+} JrOnset;
+
+/* While options are read. The last choice counts. Where calls cannot be tracked, none does. */
+void jr_onset_choose(JrOnset onset);
+
+/* Call it once, after the options. */
+void jr_onset_start(void);
+
+#endif
