@@ -126,11 +126,12 @@ const char *jr_inlines_register(JrInlines *inlines, uint64_t start, uint64_t end
                                 const JrCallSite *site)
 {
     JrLines *lines = inlines->lines;
-    JitEntry *entry = NULL;
+    const char *cause = NULL;
+    JitEntry *entry = jr_lines_entry_around(lines, start, end, &cause);
+    if (!entry)
+        return cause;
     uint64_t first = 0;
-    const char *cause = jr_lines_check_range(lines, start, end, &entry);
-    if (!cause)
-        cause = jr_lines_place(lines, entry, start, end, &first);
+    cause = jr_lines_place(lines, entry, start, end, &first);
     if (cause)
         return cause;
     JrPlateau around = jr_steps_get(&lines->inlined, first);

@@ -143,24 +143,27 @@ const char *jr_lines_set(JrLines *lines, const JrSlot *piece, uint64_t start, ui
     return cause;
 }
 
-const char *jr_lines_check_range(const JrLines *lines, uint64_t start, uint64_t end,
-                                 JitEntry **entry)
+JitEntry *jr_lines_entry_around(const JrLines *lines, uint64_t start, uint64_t end,
+                                const char **cause)
 {
     const JrSlot *piece = jr_registry_piece(lines->registry, start);
     if (end <= start)
-        return jr_registry_cause(JR_REGISTRY_BAD_RANGE);
-    if (!piece)
-        return "no live entry covers the start";
-    *entry = piece->item;
-    return end > (*entry)->end ? "the range ends after its entry" : NULL;
+        *cause = jr_registry_cause(JR_REGISTRY_BAD_RANGE);
+    else if (!piece)
+        *cause = "no live entry covers the start";
+    else if (end > ((const JitEntry *)piece->item)->end)
+        *cause = "the range ends after its entry";
+    else
+        return piece->item;
+    return NULL;
 }
 
 const char *jr_lines_register(JrLines *lines, uint64_t start, uint64_t end, const char *path,
                               size_t size, uint64_t line)
 {
-    JitEntry *entry = NULL;
-    const char *cause = jr_lines_check_range(lines, start, end, &entry);
-    if (cause)
+    const char *cause = NULL;
+    const JitEntry *entry = jr_lines_entry_around(lines, start, end, &cause);
+    if (!entry)
         return cause;
     if (line > JR_LINE_MAX)
         return JR_CAUSE_BAD_LINE;

@@ -71,14 +71,14 @@ bool jr_lines_find(const JrLines *lines, const JitEntry *entry, uint64_t offset,
 /* 0 if the entry has none yet. */
 uint64_t jr_lines_key(const JrLines *lines, const JitEntry *entry);
 
-/* Where a range of `entry` begins among the steps. It gets a key if need be. This and the next give
- * NULL, or else the cause of their failure. */
+/* Where a range of `entry` begins among the steps. It gets a key if need be. Gives NULL, or else
+ * the cause of its failure. */
 const char *jr_lines_place(JrLines *lines, JitEntry *entry, uint64_t start, uint64_t end,
                            uint64_t *first);
 
-/* Finds the entry that is live at `start`, which must reach to `end`. */
-const char *jr_lines_check_range(const JrLines *lines, uint64_t start, uint64_t end,
-                                 JitEntry **entry);
+/* The entry that is live at `start`, if it reaches to `end`. Else NULL, with `*cause` set. */
+JitEntry *jr_lines_entry_around(const JrLines *lines, uint64_t start, uint64_t end,
+                                const char **cause);
 
 JrPosition jr_lines_position(const JrLines *lines, uint32_t file, uint32_t line);
 

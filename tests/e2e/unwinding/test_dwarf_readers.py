@@ -15,7 +15,7 @@ SOURCE = "jitreg/debuginfo/dwarf/cfi.c"
 
 
 def ours(path, addresses):
-    """The position and the rule of each address, then the name and position of each inlined call."""
+    """The position and the rule of each address, then each inlined call's name and position."""
     result = run(guest("channels/read_tables.c", BUILD / "libpure.a"), path,
                  input="".join(f"{address:x}\n" for address in addresses))
     return [line.split("\t") for line in result.stdout.splitlines()]
@@ -91,7 +91,8 @@ def compile_object(command):
 
 def text_range(path):
     sections = run("readelf", "-SW", path).stdout
-    start, size = (int(n, 16) for n in re.search(r"\] \.text +\w+ +(\w+) \w+ (\w+)", sections).groups())
+    found = re.search(r"\] \.text +\w+ +(\w+) \w+ (\w+)", sections)
+    start, size = int(found[1], 16), int(found[2], 16)
     return range(start, start + size)
 
 
@@ -112,8 +113,9 @@ def compare_inlined_calls(path="code.o", least=3):
 
 
 @pytest.mark.full
-@pytest.mark.parametrize("command", ["gcc -gdwarf-4", "gcc -gdwarf-5 -flto", "clang -gdwarf-4 -flto",
-                                     "clang -gdwarf-5 -ffunction-sections"])
+@pytest.mark.parametrize("command", [
+    "gcc -gdwarf-4", "gcc -gdwarf-5 -flto", "clang -gdwarf-4 -flto",
+    "clang -gdwarf-5 -ffunction-sections"])
 def test_the_inlined_calls_of_many_units(command):
     """With -flto, a call and its function lie in different units."""
     compiler, *flags = command.split()

@@ -65,7 +65,8 @@ def test_xml_and_odd_texts(code):
          "leak", code.outer, options=[*LEAKS, "--xml=yes", "--xml-file=out.xml"])
     frames = list(ElementTree.parse("out.xml").find("error/stack"))[2:5]
     assert len({frame.findtext("ip") for frame in frames}) == 1
-    assert [tuple(map(frame.findtext, ("obj", "fn", "dir", "file", "line"))) for frame in frames] == [
+    tags = "obj", "fn", "dir", "file", "line"
+    assert [tuple(map(frame.findtext, tags)) for frame in frames] == [
         ("[jit]", "<&\\x0a", str(GUESTS), "payload.c", str(line_of("inner calls"))),
         ("[jit]", "f(int)", "/a&b", "<c>.js", "7"),
         ("[jit]", "inner", None, None, None)]
@@ -194,7 +195,8 @@ def test_damaged_dwarf_keeps_names_and_lines():
 @pytest.mark.parametrize("version", [4, 5])
 @pytest.mark.parametrize("kind", ["mcjit", "orc"])
 def test_lli_against_gdb(kind, version):
-    run(need_program("clang"), "-O2", f"-gdwarf-{version}", "-DMAIN", "-S", "-emit-llvm", SOURCE)
+    run(need_program("clang"), "-O2", f"-gdwarf-{version}", "-DMAIN", "-S", "-emit-llvm", SOURCE,
+        "-o", "inlined.ll")
     helper = guest("backtraces/helper.c", "-shared", "-fPIC")
     command = [need_program("lli"), f"--jit-kind={kind}", f"--load={helper}", "inlined.ll"]
     output = run(need_program("gdb"), "-nx", "-batch", "-ex", "set breakpoint pending on",
