@@ -77,7 +77,7 @@ static void request(void)
     uintptr_t end = below(4) ? start + below(3) * SLOT : address();
     uintptr_t name = text();
     uint64_t number = below(2) ? below(200) : address();
-    switch (below(14)) {
+    switch (below(16)) {
     case 0:
         VALGRIND_JIT_UNREGISTER_MAP(name, start);
         break;
@@ -107,6 +107,10 @@ static void request(void)
         break;
     case 9:
         (void)(below(20) || JITREG_BACKTRACE() || VALGRIND_PRINTF_BACKTRACE("stack\n"));
+        break;
+    case 10:
+    case 11:
+        VALGRIND_JIT_REGISTER_INLINE(start, end, name, text(), number);
         break;
     default:
         VALGRIND_JIT_REGISTER_MAP(name, start, end);
