@@ -180,6 +180,14 @@ def test_an_object_for_gdb_that_is_gone(version):
     assert "Warning" not in result.stderr
 
 
+def test_src_matches_the_inlined_frames_of_elf_code_too():
+    places = [f"src:{frame.split('(')[1][:-1]}" for frame in STACKS[0]]
+    Path("s.supp").write_text("\n".join(["{", "name", "Memcheck:Addr4", "...", *places, "}\n"]))
+    program = guest(SOURCE, "-DMAIN", GUESTS / "backtraces/helper.c")
+    result = valgrind("-q", "--suppressions=s.supp", program)
+    assert [generated(stack)[1:-1] for stack in stacks(result)[::2]] == STACKS[1:]
+
+
 def test_damaged_dwarf_keeps_names_and_lines():
     code = Payload(source=SOURCE)
     binutil("objcopy", "--dump-section=.debug_info=info", "payload.elf")
