@@ -175,6 +175,7 @@ const JrRuntime jr_runtimes[] = {
         .programs = "luajit*",
         .makers = "libluajit*",
         .advice = "Have LuaJIT run libexec/jitreg/luajit.lua, through LUA_INIT or dofile.",
+        .has_hidden_stubs = true,
         .settings =
             {
                 {JR_SET_VARIABLE, .variable = "LUA_INIT", .text = "@%",
@@ -188,6 +189,7 @@ const JrRuntime jr_runtimes[] = {
         .programs = "pypy pypy3*",
         .libraries = "libpypy*",
         .advice = "Put libexec/jitreg/pypy.so in LD_PRELOAD, and leave PYPYLOG unset.",
+        .has_hidden_stubs = true,
         .settings =
             {
                 {JR_PRELOAD, .file = "jitreg/pypy.so"},

@@ -68,6 +68,8 @@ typedef struct {
     /* How to get names without `jitreg run`, as a sentence. NULL if unnamed code of this runtime is
      * not worth a closing note. */
     const char *advice;
+    /* Its agent cannot learn of a few stubs, so there is no note once some code has a name. */
+    bool has_hidden_stubs;
     JrSetting settings[JR_SETTINGS_MAX]; /* those that are not used have no `kind` */
 } JrRuntime;
 

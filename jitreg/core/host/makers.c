@@ -110,10 +110,21 @@ void jr_makers_count_unnamed(Addr a)
     makers_unnamed[makers_row(a, &last)]++;
 }
 
-const HChar *jr_makers_advice(void)
+static UWord makers_most_unnamed(void)
 {
     SizeT most = 0;
     for (SizeT i = 0; i < JR_COUNT(makers_unnamed); i++)
         most = makers_unnamed[i] > makers_unnamed[most] ? i : most;
-    return makers_advice(most);
+    return most;
+}
+
+const HChar *jr_makers_advice(void)
+{
+    return makers_advice(makers_most_unnamed());
+}
+
+bool jr_makers_hide_stubs(void)
+{
+    UWord row = makers_most_unnamed();
+    return row && jr_runtimes[row - 1].has_hidden_stubs;
 }

@@ -26,4 +26,7 @@ void jr_makers_count_unnamed(Addr a);
 /* A sentence on how to get names for most such blocks. */
 const HChar *jr_makers_advice(void);
 
+/* Whether most such blocks come from a runtime whose agent cannot name all of its stubs. */
+bool jr_makers_hide_stubs(void);
+
 #endif

@@ -108,7 +108,8 @@ void jr_closing_print(void)
 {
     JrBlockCounts blocks = jr_unnamed_counts();
     bool is_wanted = VG_(clo_verbosity) > 0 && !VG_(clo_xml);
-    if (is_wanted && blocks.unnamed * CLOSING_BLOCKS_PER_UNNAMED > blocks.all)
+    bool is_only_stubs = blocks.unnamed < blocks.all && jr_makers_hide_stubs();
+    if (is_wanted && !is_only_stubs && blocks.unnamed * CLOSING_BLOCKS_PER_UNNAMED > blocks.all)
         closing_print_note(blocks);
     else
         jr_channels_inputs(closing_warn_if_given, NULL);

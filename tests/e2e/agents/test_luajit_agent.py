@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """luajit.lua, in the real LuaJIT."""
 
+import json
 import re
 import shutil
 from pathlib import Path
@@ -8,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from agents import AGENTS, SOURCES, generated, unnamed
-from harness import need_program, not_emulated, run
+from harness import jitreg, need_program, not_emulated, run, valgrind
 from tracing import record
 
 pytestmark = not_emulated(reason="LuaJIT is this machine's")
@@ -27,6 +28,22 @@ def test_traces_have_the_numbers_and_places_that_luajit_itself_prints() -> None:
                                                              for number, place in printed}
     assert min(costs["TRACE_1 hot.lua:4"], costs["TRACE_1 hot.lua:8"]) > 500000
     assert "LuaJIT exit stubs" in costs and unnamed(trace) == []
+
+
+def test_the_closing_note_advises_the_agent_only_to_those_who_lack_it() -> None:
+    """The script has a callback, whose stub stays unnamed either way."""
+    command = need_program("luajit"), SOURCES / "correct.lua"
+    assert "luajit.lua, through LUA_INIT" in valgrind(*command, tool="none").stderr
+    assert "without a name" not in jitreg("run", "--tool=none", *command).stderr
+
+
+@pytest.mark.full
+def test_a_program_that_loads_it_itself_gets_lines() -> None:
+    valgrind("--mode=code", "--jitreg-out-file=trace", need_program("luajit"), "-e",
+             f"dofile('{AGENTS}/luajit.lua')", HOT, tool="jitreg")
+    lines = json.loads(jitreg("report", "--by=line", "--format=json", "trace").stdout)["lines"]
+    assert {4, 8} <= {row["line"] for row in lines
+                      if row["file"] == str(HOT) and row["self"] > 500000}
 
 
 def test_a_handler_of_the_programs_comes_and_goes() -> None:
