@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """luajit.lua, in the real LuaJIT."""
 
-import json
 import re
 import shutil
 from pathlib import Path
@@ -39,11 +38,10 @@ def test_the_closing_note_advises_the_agent_only_to_those_who_lack_it() -> None:
 
 @pytest.mark.full
 def test_a_program_that_loads_it_itself_gets_lines() -> None:
-    valgrind("--mode=code", "--jitreg-out-file=trace", need_program("luajit"), "-e",
-             f"dofile('{AGENTS}/luajit.lua')", HOT, tool="jitreg")
-    lines = json.loads(jitreg("report", "--by=line", "--format=json", "trace").stdout)["lines"]
-    assert {4, 8} <= {row["line"] for row in lines
-                      if row["file"] == str(HOT) and row["self"] > 500000}
+    valgrind("--cachegrind-out-file=counts", need_program("luajit"), "-e",
+             f"dofile('{AGENTS}/luajit.lua')", HOT, tool="cachegrind")
+    counts = Path("counts").read_text().partition(f"fl={HOT}\n")[2]
+    assert re.findall(r"fn=TRACE_1 hot.lua:(\d+)\n(\d+) ", counts) == [("4", "4"), ("8", "8")]
 
 
 def test_a_handler_of_the_programs_comes_and_goes() -> None:

@@ -22,8 +22,7 @@ FRAME = re.compile(r"0x\w+: (.*?)(?: \((?:in .*|\S+:\d+)\))?$", re.M)
 
 def check(*command: object) -> tuple[str, list[str]]:
     """Gives the program's output, and each error as its heading and the names of its frames."""
-    result = jitreg("run", "--jit=yes", "-q", "--log-file=log", "--read-inline-info=no",
-                    *command, timeout=900)
+    result = jitreg("run", "-q", "--log-file=log", "--read-inline-info=no", *command, timeout=900)
     log = Path("log").read_text(errors="replace")
     for address, name in re.findall(r"(0x\w+): (.*)", log.partition("named afterwards")[2]):
         log = log.replace(f"{address}: ???", f"{address}: {name}")
