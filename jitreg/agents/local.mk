@@ -18,6 +18,8 @@ agent_ldflags = -shared
 
 agent_objects =
 agent_scripts =
+include jitreg/agents/ruby/local.mk
+include jitreg/agents/unbuffered/local.mk
 
 include jitreg/agents/hotspot/local.mk
 include jitreg/agents/luajit/local.mk

@@ -7,6 +7,8 @@
 
 #define PERF_MAP "perf-%p.map"
 #define JITDUMP "jit-%p.dump"
+#define NODE_PUBLISHES "--perf?prof --perf?basic?prof* --no*perf?*prof"
+#define RUBY_HAS_CHOSEN "--yjit-perf* --zjit* --rjit* --disable*jit*"
 
 /* Fills in what all options of one runtime share. */
 #define JAVA_OPTION(words) JR_ADD_ARGUMENTS, .text = (words), .variable = "JAVA_TOOL_OPTIONS"
@@ -30,9 +32,16 @@ const JrRuntime jr_runtimes[] = {
         /* On the command line they would join process.execArgv, which a Worker then refuses. */
         .settings =
             {
-                {JR_ADD_TO_VARIABLE, .variable = "NODE_OPTIONS", .text = "--perf-basic-prof",
-                 .unless = "--perf?prof --perf?basic?prof* --no*perf?*prof",
-                 .needs = "--perf-basic-prof", .creates = PERF_MAP " isolate-0x*-%p-v8.log"},
+                {JR_ADD_TO_VARIABLE, JR_IF_NO_LINES, "--perf-basic-prof", "NODE_OPTIONS",
+                 .unless = NODE_PUBLISHES, .needs = "--perf-basic-prof", .creates = PERF_MAP},
+                /* Only the dump has lines. But it costs more, and Memcheck finds bugs in the code
+                 * that writes it. */
+                {JR_ADD_TO_VARIABLE, JR_IF_LINES, "--perf-prof", "NODE_OPTIONS",
+                 .unless = NODE_PUBLISHES, .needs = "--perf-prof", .creates = JITDUMP},
+                {JR_PRELOAD, JR_IF_LINES, .file = "jitreg/unbuffered.so", .unless = NODE_PUBLISHES,
+                 .needs = "--perf-prof"},
+                {JR_ONLY_REMOVE, .unless = NODE_PUBLISHES " --prof --prof?* --log*",
+                 .creates = "isolate-0x*-%p-v8.log"},
                 {JR_ADD_TO_VARIABLE, .variable = "NODE_OPTIONS",
                  .text = "--interpreted-frames-native-stack",
                  .unless = "--*interpreted?frames?native?stack --jitless",
@@ -92,6 +101,8 @@ const JrRuntime jr_runtimes[] = {
                  .needs = "--jitmap", .creates = PERF_MAP},
                 {WHOLE_STACKS},
                 {SUPPRESSIONS("mono")},
+                {JR_PRELOAD, JR_IF_OWN, .file = "jitreg/unbuffered.so",
+                 .unless = "--jitmap --jitdump", .needs = "--jitmap"},
             },
     },
     {
@@ -133,9 +144,10 @@ const JrRuntime jr_runtimes[] = {
         .advice = "Run ruby, 3.3 or later, with --yjit-perf.",
         .settings =
             {
-                {JR_ADD_ARGUMENTS, .text = "--yjit-perf",
-                 .unless = "--yjit-perf* --zjit* --rjit* --disable*jit*",
+                {JR_ADD_ARGUMENTS, .text = "--yjit-perf", .unless = RUBY_HAS_CHOSEN,
                  .needs = "YJIT perf map: ", .creates = PERF_MAP},
+                {JR_PRELOAD, JR_IF_OWN, .file = "jitreg/ruby.so", .unless = RUBY_HAS_CHOSEN,
+                 .needs = "YJIT perf map: "},
             },
     },
     {

@@ -22,6 +22,8 @@ typedef enum {
     JR_ADD_VALGRIND_OPTION,
     /* `file` joins LD_PRELOAD. */
     JR_PRELOAD,
+    /* Adds nothing. For `creates`, when it has an `unless` of its own. */
+    JR_ONLY_REMOVE,
 } JrSettingKind;
 
 /* What must hold for a setting to be made. */
@@ -29,6 +31,9 @@ enum {
     JR_IF_MEMCHECK = 1 << 0,
     JR_IF_REPEATABLE = 1 << 1, /* `record --repeatable` */
     JR_IF_EMBEDDED = 1 << 2,   /* the program is not the runtime's own, but links its library */
+    JR_IF_OWN = 1 << 3,        /* the opposite */
+    JR_IF_LINES = 1 << 4,      /* the tool counts by source line */
+    JR_IF_NO_LINES = 1 << 5,
 };
 
 typedef struct {

@@ -46,13 +46,17 @@ static bool has_option(const JrLaunch *launch, const char *globs)
     return has;
 }
 
-static bool is_memcheck(const JrLaunch *launch)
+static unsigned conditions_of_tool(const JrLaunch *launch)
 {
-    for (size_t i = launch->options.count; i--;) {
+    const char *tool = "memcheck";
+    for (size_t i = 0; i < launch->options.count; i++) {
         if (jr_runtimes_match("--tool=*", launch->options.at[i]))
-            return strcmp(launch->options.at[i], "--tool=memcheck") == 0;
+            tool = strchr(launch->options.at[i], '=') + 1;
     }
-    return true;
+    bool has_lines = jr_runtimes_match("callgrind cachegrind", tool) ||
+                     has_option(launch, "--mode=code --mode=sample");
+    return (has_lines ? JR_IF_LINES : JR_IF_NO_LINES) |
+           (strcmp(tool, "memcheck") == 0 ? JR_IF_MEMCHECK : 0);
 }
 
 static State state_of_this_process(void)
@@ -157,9 +161,8 @@ static void insert_arguments(JrList *command, const JrProgram *program, const Jr
 static void set_up_and_start(JrLaunch *launch, State state)
 {
     JrProgram program = jr_program_find(&launch->command);
-    JrSettings settings =
-        jr_settings_make(&program, (is_memcheck(launch) ? JR_IF_MEMCHECK : 0) |
-                                       (state.at[IS_REPEATABLE] ? JR_IF_REPEATABLE : 0));
+    JrSettings settings = jr_settings_make(
+        &program, conditions_of_tool(launch) | (state.at[IS_REPEATABLE] ? JR_IF_REPEATABLE : 0));
     insert_arguments(&launch->command, &program, &settings.arguments);
 
     /* Where stderr has been redirected, a script may be reading it, as in `java -version 2>&1`. */

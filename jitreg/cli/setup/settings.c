@@ -91,7 +91,7 @@ static void change_environment(JrSettings *settings, const JrSetting *setting, c
 }
 
 /* Gives whether it went into the environment. */
-static bool make(JrSettings *settings, const JrSetting *setting, bool is_embedded)
+static bool add(JrSettings *settings, const JrSetting *setting, bool is_embedded)
 {
     char *text = text_of(setting);
     bool is_argument = setting->kind == JR_ADD_ARGUMENTS && !is_embedded;
@@ -107,12 +107,16 @@ static bool make(JrSettings *settings, const JrSetting *setting, bool is_embedde
     jr_list_add_all(&settings->added, words.at, words.count);
     jr_list_free(&words);
     free(text);
+    return !is_argument && !is_option;
+}
 
-    jr_list_split(&words, setting->creates);
+static void have_removed(JrSettings *settings, const char *names)
+{
+    JrList words = {0};
+    jr_list_split(&words, names);
     for (size_t i = 0; i < words.count; i++)
         jr_list_add(&settings->options, "--jit-remove=%s", words.at[i]);
     jr_list_free(&words);
-    return !is_argument && !is_option;
 }
 
 static void make_for_runtime(JrSettings *settings, const JrProgram *program, size_t row,
@@ -124,9 +128,12 @@ static void make_for_runtime(JrSettings *settings, const JrProgram *program, siz
     for (size_t i = 0; i < JR_SETTINGS_MAX && runtime->settings[i].kind; i++) {
         const JrSetting *setting = &runtime->settings[i];
         known |= setting->only;
-        if (can_be_made(setting, conditions) && !jr_list_match(&user, setting->unless) &&
-            (!setting->needs || jr_program_holds(program, runtime, setting->needs)) &&
-            has_its_file(settings, setting) && make(settings, setting, conditions & JR_IF_EMBEDDED))
+        if (!can_be_made(setting, conditions) || jr_list_match(&user, setting->unless) ||
+            (setting->needs && !jr_program_holds(program, runtime, setting->needs)) ||
+            !has_its_file(settings, setting))
+            continue;
+        have_removed(settings, setting->creates);
+        if (setting->kind != JR_ONLY_REMOVE && add(settings, setting, conditions & JR_IF_EMBEDDED))
             jr_list_add(&settings->made, "%zu", row * JR_SETTINGS_MAX + i);
     }
     jr_list_free(&user);
@@ -143,7 +150,7 @@ JrSettings jr_settings_make(const JrProgram *program, unsigned conditions)
         JrTie tie = jr_program_tie(program, &jr_runtimes[row]);
         if (tie != JR_TIE_NONE)
             make_for_runtime(&settings, program, row,
-                             conditions | (tie == JR_TIE_EMBEDS ? JR_IF_EMBEDDED : 0));
+                             conditions | (tie == JR_TIE_EMBEDS ? JR_IF_EMBEDDED : JR_IF_OWN));
     }
     return settings;
 }

@@ -20,7 +20,7 @@ typedef struct {
     JrList unrepeatable; /* with JR_IF_REPEATABLE, the runtimes that have no such settings */
 } JrSettings;
 
-/* `conditions` is any of JR_IF_MEMCHECK and JR_IF_REPEATABLE. */
+/* `conditions` has those of JR_IF_... that depend on the run, and not on the program. */
 JrSettings jr_settings_make(const JrProgram *program, unsigned conditions);
 void jr_settings_free(JrSettings *settings);
 

@@ -25,9 +25,9 @@ def read_profile(path="out"):
     return costs, calls
 
 
-def read_trace(path):
+def read_trace(*paths):
     """Own costs by (object, function), of generated code only; and the cost of all code."""
-    rows = json.loads(jitreg("report", "--format=json", path, timeout=600).stdout)["functions"]
+    rows = json.loads(jitreg("report", "--format=json", *paths, timeout=600).stdout)["functions"]
     costs = Counter()
     for row in rows:
         if row["jit"]:

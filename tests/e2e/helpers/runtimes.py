@@ -15,11 +15,11 @@ from harness import GUESTS, MACHINE, ROOT, need_program, run
 SOURCES = GUESTS / "runtimes"
 CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"), "jitreg", "runtimes")
 FROM_CONDA = {"python3": ("python", "python>=3.13"), "ruby": ("ruby", "ruby>=3.3"),
-              "dotnet": ("dotnet", "dotnet-runtime>=10")}
+              "dotnet": ("dotnet", "dotnet-runtime>=10"), "julia": ("julia", "julia>=1.10")}
 FOLDERS = {"dotnet": "lib/dotnet"}
 BUN = "@oven/bun-linux-x64-baseline"
 COMPILERS = {
-    "lli": ["clang", "-S", "-emit-llvm", "-o", "fib.ll", "fib.c"],
+    "lli": ["clang", "-g", "-S", "-emit-llvm", "-o", "fib.ll", "fib.c"],
     "mono": ["mcs", "Fib.cs"],
     "dotnet": ["mcs", "-out:Fib.dll", "Fib.cs"],
     "java": ["javac", "Fib.java"],

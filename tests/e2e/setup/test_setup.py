@@ -54,7 +54,8 @@ def planned(*arguments, command="run", **options):
 def test_a_flag_is_added_and_told_and_its_map_removed():
     result = launch("--", mimic("mono"), "a b", "exit", 7, status=7)
     assert said(result, "arguments") == ["[--jitmap][a b][exit][7]"]
-    assert our_lines(result) == ["for Mono, added --jitmap"] and not maps()
+    [line] = our_lines(result)
+    assert line.startswith("for Mono, added --jitmap") and not maps()
 
 
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGKILL])
