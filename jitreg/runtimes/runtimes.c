@@ -157,8 +157,10 @@ const JrRuntime jr_runtimes[] = {
         /* erl hands each +FLAG to the virtual machine as -FLAG. */
         .settings =
             {
-                {JR_ADD_ARGUMENTS, .text = "-JPperf true", .unless = "-JPperf",
-                 .needs = "/tmp/jit-%d.dump", .creates = JITDUMP " " PERF_MAP},
+                {JR_ADD_ARGUMENTS, .text = "-JPperf dump", .unless = "-JPperf",
+                 .needs = "/tmp/jit-%d.dump", .creates = JITDUMP},
+                /* It outlives the virtual machine, so its trace would be the newest. */
+                {JR_ADD_VALGRIND_OPTION, .text = "--trace-children-skip=*/erl_child_setup"},
                 {JR_ADD_VALGRIND_OPTION, JR_IF_MEMCHECK, .text = "--jit-private-stacks=yes"},
                 {WHOLE_STACKS},
                 {SUPPRESSIONS("erlang")},

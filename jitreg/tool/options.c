@@ -48,8 +48,10 @@ void options_print_usage(const HChar *choice_of_mode)
 
 void options_print_debug_usage(void)
 {
-    VG_(printf)("    --jitreg-continue=<state>  set by the tool, to keep one file across exec\n"
-                "    --jitreg-continue-in=<dir> likewise, for relative paths\n");
+    VG_(printf)(
+        "    --jitreg-continue=<state>  set by the tool, to keep one file across exec\n"
+        "    --jitreg-continue-in=<dir> likewise, for relative paths\n"
+        "    --jitreg-repeatable=<text> set by `jitreg record --repeatable`, for the file\n");
 }
 
 static void parse_max_size(const HChar *argument, const HChar *text)
@@ -75,6 +77,7 @@ static Bool parse_plain_option(const HChar *argument)
            VG_BOOL_CLO(argument, "--collect-atstart", options.collect_at_start) ||
            VG_BINT_CLO(argument, "--max-depth", options.max_depth, 1, JR_DEPTH_MAX) ||
            VG_STR_CLO(argument, "--min-duration", min_duration) ||
+           VG_STR_CLO(argument, "--jitreg-repeatable", options.repeatable) ||
            VG_STR_CLO(argument, OPTION_HANDOVER, options.handover) ||
            VG_STR_CLO(argument, OPTION_DIRECTORY, options.directory);
 }

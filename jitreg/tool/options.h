@@ -16,8 +16,9 @@ typedef struct {
     UInt max_depth;
     ULong min_duration; /* in the clock's unit */
     ULong max_size;
-    Bool is_filtered;  /* by a pattern, a depth or a duration */
-    Bool tracks_calls; /* false if the mode needs no shadow stack */
+    Bool is_filtered;        /* by a pattern, a depth or a duration */
+    Bool tracks_calls;       /* false if the mode needs no shadow stack */
+    const HChar *repeatable; /* the value of that INFO key, or NULL */
     const HChar *handover;
     const HChar *directory; /* for relative paths, if this is not the first program */
 } Options;

@@ -15,16 +15,16 @@ __attribute__((constructor)) static void find_write(void)
     real_write = dlsym(RTLD_NEXT, "write");
 }
 
-ssize_t write(int fd, const void *bytes, size_t size)
+ssize_t write(int fd, const void *buf, size_t n)
 {
     static const char start[] = "YJIT perf map: /tmp/perf-";
     static _Atomic bool has_printed;
     if (fd == STDOUT_FILENO && !has_printed) {
         has_printed = true;
-        if (size >= sizeof start && memcmp(bytes, start, sizeof start - 1) == 0)
-            return (ssize_t)size;
+        if (n >= sizeof start && memcmp(buf, start, sizeof start - 1) == 0)
+            return (ssize_t)n;
     }
     if (!real_write)
         find_write();
-    return real_write(fd, bytes, size);
+    return real_write(fd, buf, n);
 }

@@ -39,21 +39,21 @@ static int is_dump(FILE *stream)
     return is;
 }
 
-int setvbuf(FILE *stream, char *buffer, int mode, size_t size)
+int setvbuf(FILE *stream, char *buf, int modes, size_t n)
 {
     return is_dump(stream) ? real_setvbuf(stream, NULL, _IONBF, 0)
-                           : real_setvbuf(stream, buffer, mode, size);
+                           : real_setvbuf(stream, buf, modes, n);
 }
 
 /* On the 64-bit systems that we run on, fopen and fopen64 are one function. */
-FILE *fopen(const char *path, const char *mode)
+FILE *fopen(const char *filename, const char *modes)
 {
     static void *_Atomic known;
     __typeof__(fopen) *real = next_function(&known, "fopen");
-    FILE *stream = real(path, mode);
-    if (stream && fnmatch("/tmp/perf-[0-9]*.map", path, 0) == 0)
+    FILE *stream = real(filename, modes);
+    if (stream && fnmatch("/tmp/perf-[0-9]*.map", filename, 0) == 0)
         (void)real_setvbuf(stream, NULL, _IOLBF, 0);
     return stream;
 }
 
-FILE *fopen64(const char *path, const char *mode) __attribute__((alias("fopen")));
+FILE *fopen64(const char *filename, const char *modes) __attribute__((alias("fopen")));

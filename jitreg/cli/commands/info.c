@@ -121,6 +121,7 @@ static void print_origin(const JrReading *reading)
     printf("%s (%s)\n", text, jr_bytes(trace->source.size).text);
     print_line("Command", jr_trace_info(trace, "command"));
     print_line("Options", jr_trace_info(trace, "options"));
+    print_line("Repeatable", jr_trace_info(trace, "repeatable"));
     print_line("Label", jr_trace_info(trace, "label"));
     const char *parent = jr_trace_info(trace, "parent");
     label("Process");

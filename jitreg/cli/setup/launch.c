@@ -174,6 +174,9 @@ static void set_up_and_start(JrLaunch *launch, State state)
         tell_user(&settings, launch->is_dry_run || has_option(launch, "-q --quiet"));
     if (state.at[FOLLOWS_UNASKED] && (is_mere_helper || !reaches_user))
         jr_list_add(&settings.options, "-q");
+    if (state.at[IS_REPEATABLE])
+        jr_list_add(&settings.options, "--jitreg-repeatable=%s",
+                    settings.unrepeatable.count ? "clock-only" : "yes");
 
     JrList ours = options_for_core(state, &settings);
     start_valgrind(launch, &ours, &settings.variables);

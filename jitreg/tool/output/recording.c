@@ -56,6 +56,18 @@ static void note_text(const HChar *key, XArray *text)
     VG_(deleteXA)(text);
 }
 
+/* The options by which one program of a run talks to the next. They differ from run to run. */
+static Bool is_internal(const HChar *option)
+{
+    static const HChar *const starts[] = {OPTION_HANDOVER, "--jitreg-repeatable=",
+                                          "--jit-launcher=", "--jit-setup=", "--jit-remove="};
+    for (SizeT i = 0; i < sizeof starts / sizeof *starts; i++) {
+        if (VG_STREQN(VG_(strlen)(starts[i]), option, starts[i]))
+            return True;
+    }
+    return False;
+}
+
 static void note_words(const HChar *key, const HChar *first, const XArray *words)
 {
     XArray *text = new_text();
@@ -63,7 +75,7 @@ static void note_words(const HChar *key, const HChar *first, const XArray *words
         VG_(xaprintf)(text, "%s", quote_word(first));
     for (Word i = 0; i < VG_(sizeXA)(words); i++) {
         const HChar *word = *(const HChar **)VG_(indexXA)(words, i);
-        if (first || !VG_STREQN(sizeof OPTION_HANDOVER - 1, word, OPTION_HANDOVER))
+        if (first || !is_internal(word))
             VG_(xaprintf)(text, "%s%s", VG_(sizeXA)(text) ? " " : "", quote_word(word));
     }
     note_text(key, text);
@@ -89,6 +101,8 @@ static void describe_process(void)
     VG_(sprintf)(parent, "%d", VG_(getppid)());
     note_words("command", VG_(args_the_exename), VG_(args_for_client));
     note_words("options", NULL, VG_(args_for_valgrind));
+    if (options.repeatable)
+        recording_info("repeatable", options.repeatable);
     recording_info("jitreg", PACKAGE_VERSION);
     recording_info("valgrind", valgrind);
     recording_info("parent", parent);

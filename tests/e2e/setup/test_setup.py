@@ -184,6 +184,15 @@ def test_repeatable():
         assert other in jitreg("record", "--repeatable", other, "true", status=2).stderr
 
 
+@pytest.mark.parametrize("options, name, shown", [
+    ([], "node", []), (["--repeatable"], "node", ["yes"]),
+    (["--repeatable"], "mono", ["clock-only"])])
+def test_the_trace_says_whether_it_is_repeatable(options, name, shown):
+    jitreg("record", *options, "env", mimic(name))
+    info = jitreg("info").stdout
+    assert re.findall(r"^Repeatable\W+(.*)", info, re.M) == shown and "--jit-setup" not in info
+
+
 def test_misuse_and_a_program_that_is_not_there():
     assert "needs a program" in jitreg("run", "-q", "--", status=2).stderr
     assert "not found" in launch("no-such-program", status=127).stderr

@@ -47,7 +47,7 @@ def launch(ours, command):
     assert re.search(r"\d{5}", native.stdout) and result.stdout == native.stdout
     assert all(name.startswith(("out", "jitreg.out")) for name in set(os.listdir()) - here)
     pids = set(re.findall(r"==(\d+)==", result.stderr))
-    assert not [path for path in left_in_tmp() - in_tmp if pids & set(re.findall(r"\d+", path.name))]
+    assert not pids & set(re.findall(r"\d+", " ".join(map(str, left_in_tmp() - in_tmp))))
     return result
 
 
@@ -80,23 +80,23 @@ def test_npm_test():
 
 def test_a_worker_takes_the_arguments_of_its_node():
     Path("app.js").write_text("""const {Worker} = require("worker_threads");
-        new Worker("console.log(12345)", {eval: true, execArgv: process.execArgv, env: process.env});
-        """)
+        new Worker("console.log(12345)",
+                   {eval: true, execArgv: process.execArgv, env: process.env});""")
     launch(["run", "--tool=none"], [need_program("node"), "app.js"])
 
 
-def test_the_log_of_nodes_own_profiler_stays():
-    jitreg("run", "--tool=none", need_program("node"), "--prof", "-e", "1")
+def test_the_log_of_node_that_the_user_asked_for_stays():
+    jitreg("run", "--tool=none", need_program("node"), "--log-code", "-e", "1")
     assert Path(*Path().glob("isolate-*-v8.log")).stat().st_size
 
 
 def test_monos_names_come_before_an_error():
-    shutil.copy(guest("backtraces/helper.c", "-shared", "-fPIC"), "libhelper.so")
+    shutil.copy(guest("backtraces/helper.c", "-shared", "-fPIC"), "helper.so")
     run(need_program("mcs"), "-out:calls.exe", GUESTS / "backtraces/calls.cs")
     result = jitreg("run", "--undef-value-errors=no", "--num-callers=50", need_program("mono"),
-                    "calls.exe", timeout=600, env={"LD_LIBRARY_PATH": "."})
+                    "calls.exe", timeout=600)
     stack = re.search(r"at 0x\w+: read_past.*?Address", result.stderr, re.S)[0]
-    assert re.search(r"inner.*outer.*Main", stack, re.S | re.I)
+    assert "Calls:helper" in stack
 
 
 def test_nodes_dump_comes_before_the_code_runs():

@@ -158,6 +158,20 @@ def test_a_bad_record_costs_one_warning_and_no_name(code, make, cause):
     assert cause in warning and traces(result)[0][0] == NAMES[0]
 
 
+@pytest.mark.parametrize("path, is_mended", [("/home/me/my app/payload.c", True),
+                                             ("/home/me/my app/another.c", False),
+                                             ("/home/me/payload.c", False)])
+def test_a_file_name_that_node_has_freed_is_taken_from_the_function(code, path, is_mended):
+    freed = bytes(range(16)) + b"/home/me/my app/payload.c"[16:]
+    start, end = code.ranges["inner"]
+    rows = [(at, line, freed) for at, _, line in code.rows("inner")]
+    name = f"JS:*inner {path}:1:2"
+    result = with_dump(code, [lines_of(code, "outer", 0x40), load_of(code, "outer"),
+                              line_record(start, rows, 0x40), dump_load(name, start, end - start)])
+    shown = (LINES if is_mended else NAMES)[0].replace("inner", name, 1)
+    assert traces(result)[0][0] == shown and bool(warnings(result)) != is_mended
+
+
 def test_late_records_give_a_trace_its_positions(code):
     Path("more").write_bytes(b"".join(batch(code)))
     with_dump(code, [], "run", code.outer, "jitdump", "more", tool="jitreg")
