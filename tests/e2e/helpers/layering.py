@@ -87,7 +87,10 @@ class Tree:
             else:
                 defined[symbol].append(sources[name])
         # The tool and the reader are separate programs, and may each have a symbol of one name.
-        return [(path, symbol, min(defined[symbol], default=None,
+        # Nothing links with an agent, which may stand in for a function of the C library.
+        return [(path, symbol, min((other for other in defined[symbol]
+                                    if layer_of(other) != "agents" or other.parent == path.parent),
+                                   default=None,
                                    key=lambda other: layer_of(other) != layer_of(path)))
                 for path, symbol in needed]
 
