@@ -77,6 +77,10 @@ Bool VG_(jit_entry_position)(const JitEntryRef *entry, Addr a, const HChar **fil
  * entry included, is reported first as JitRetired; what an unmapping displaces, afterwards. */
 void VG_(jit_listen)(void (*listener)(const JitChange *change));
 
+/* The same for one listener that hears of a range just before it is given a name. No change follows
+ * if that is refused, or if the range has this very name already. */
+void VG_(jit_listen_before_naming)(void (*listener)(Addr start, Addr end));
+
 /* Whether code at `a` is in memory that the guest can have written, and in no ELF object's text. */
 Bool VG_(jit_is_generated)(Addr a);
 
@@ -161,6 +165,9 @@ typedef struct {
  * its live entry, innermost first, and gives their number. Like lines, they may arrive after the
  * code first ran. */
 UInt VG_(jit_inlined_calls)(Addr a, JitInlinedCall *calls);
+
+/* The same in this entry, even one that is being retired. */
+UInt VG_(jit_entry_inlined_calls)(const JitEntryRef *entry, Addr a, JitInlinedCall *calls);
 
 /* The same for the past, with the arguments of VG_(jit_get_position). */
 UInt VG_(jit_kept_inlined_calls)(DiEpoch ep, Addr kept, Addr a, JitInlinedCall *calls);

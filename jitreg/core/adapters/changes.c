@@ -12,11 +12,17 @@ typedef void ChangeListener(const JitChange *change);
 static ChangeListener **changes_listeners;
 static size_t changes_count;
 static size_t changes_capacity;
+static void (*changes_before_naming)(Addr start, Addr end);
 
 void VG_(jit_listen)(ChangeListener *listener)
 {
     if (JR_RESERVE(&jr_core_allocator, changes_listeners, changes_capacity, changes_count + 1))
         changes_listeners[changes_count++] = listener;
+}
+
+void VG_(jit_listen_before_naming)(void (*listener)(Addr start, Addr end))
+{
+    changes_before_naming = listener;
 }
 
 static void changes_tell(JitChangeKind kind, const JrNameEvent *event)
@@ -38,7 +44,9 @@ static void changes_tell(JitChangeKind kind, const JrNameEvent *event)
 
 static void changes_listen(const JrNameEvent *event)
 {
-    if (event->kind == JR_ON_ADDED)
+    if (event->kind == JR_ON_NAMING && changes_before_naming)
+        changes_before_naming(event->start, event->end);
+    else if (event->kind == JR_ON_ADDED)
         changes_tell(JitAdded, event);
     else if (event->kind == JR_ON_CODE_GONE)
         changes_tell(JitUnmapped, event);

@@ -83,15 +83,28 @@ static JitInlinedCall inlined_for_tool(const JrInlinedCall *call)
                             inlined_keep(path), position->line};
 }
 
-UInt VG_(jit_kept_inlined_calls)(DiEpoch ep, Addr kept, Addr a, JitInlinedCall *calls)
+static UInt inlined_list(JrChain chain, JitInlinedCall *calls)
 {
     UInt count = 0;
-    for (JrChain chain = inlined_table()->count ? inlined_find(ep, kept, a) : 0; chain;) {
+    while (chain) {
         JrInlinedCall call = jr_inlines_call(inlined_table(), chain);
         calls[count++] = inlined_for_tool(&call);
         chain = call.outer;
     }
     return count;
+}
+
+UInt VG_(jit_kept_inlined_calls)(DiEpoch ep, Addr kept, Addr a, JitInlinedCall *calls)
+{
+    return inlined_table()->count ? inlined_list(inlined_find(ep, kept, a), calls) : 0;
+}
+
+UInt VG_(jit_entry_inlined_calls)(const JitEntryRef *entry, Addr a, JitInlinedCall *calls)
+{
+    const JrInlines *table = inlined_table();
+    return table->count
+               ? inlined_list(jr_inlines_find(table, entry->handle, a - entry->start), calls)
+               : 0;
 }
 
 UInt VG_(jit_inlined_calls)(Addr a, JitInlinedCall *calls)

@@ -9,6 +9,8 @@
 
 #include "pub_tool_basics.h"
 
+#include "jitreg/tool/code/room.h"
+
 typedef enum {
     TERM_RAN,   /* of an instruction */
     TERM_TAKEN, /* likewise */
@@ -17,7 +19,7 @@ typedef enum {
 } TermKind;
 
 typedef struct {
-    UInt id : 29;
+    UInt id : ROOM_ID_BITS;
     UInt kind : 2;
     UInt takes_back : 1;
 } Term;

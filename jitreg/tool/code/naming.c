@@ -187,6 +187,23 @@ static void on_change(const JitChange *change)
     }
 }
 
+/* Other code under the same name and range is a new version, though its entry stays the same. */
+static void before_naming(Addr start, Addr end)
+{
+    InstructionList list = instructions_list(INSTRUCTION_OPEN, start, end);
+    JitSymbol symbol;
+    if (is_in_place(list) || !VG_(jit_lookup)(start, &symbol) || symbol.start != start ||
+        symbol.end != end || symbol.piece_end != end)
+        return;
+    give_entry(list, &symbol.entry, symbol.name);
+    /* The name has not outlasted those lookups. */
+    if (VG_(jit_lookup)(start, &symbol))
+        bodies_renew(&symbol.entry, symbol.name);
+    set_state(list, INSTRUCTION_CLOSED);
+    finish_closing(list);
+    VG_(jit_discard)(start, end);
+}
+
 static void on_objects_unmapped(void)
 {
     bodies_forget_objects();
@@ -196,5 +213,6 @@ static void on_objects_unmapped(void)
 void naming_start(void)
 {
     VG_(jit_listen)(on_change);
+    VG_(jit_listen_before_naming)(before_naming);
     places_on_objects_unmapped(on_objects_unmapped);
 }

@@ -58,5 +58,11 @@ Position positions_in_entry(const JitEntryRef *entry, Addr address)
     UInt line = 0;
     if (VG_(jit_entry_position)(entry, address, &file, &directory, &line))
         position = (Position){functions_find_source(file, directory), line, 0};
+    JitInlinedCall found[JIT_MAX_INLINE_DEPTH];
+    for (UInt left = VG_(jit_entry_inlined_calls)(entry, address, found); left--;) {
+        const JitInlinedCall *call = &found[left];
+        position.inlined = find_call(position.inlined, call->name,
+                                     call->line ? functions_find_path(call->file) : 0, call->line);
+    }
     return position;
 }

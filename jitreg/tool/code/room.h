@@ -1,30 +1,22 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Growing the tables of code mode, whose ids must fit in 29 bits. */
+/* The growing tables of code mode. They are mapped, so room that is not yet used costs nothing. */
 #ifndef JITREG_TOOL_CODE_ROOM_H
 #define JITREG_TOOL_CODE_ROOM_H
 
+#include <stddef.h>
+
 #include "pub_tool_basics.h"
 
-#include "pub_tool_libcassert.h"
-#include "pub_tool_libcprint.h"
-
-#include "jitreg/core/pub_tool_jit.h"
-
 enum {
-    ROOM_ID_BITS = 29
+    ROOM_ID_BITS = 29 /* the run ends with a message if an index needs more */
 };
 
-static inline void room_exceeded(void)
-{
-    VG_(fmsg)("--mode=code cannot hold more than 512 MiB of code; use --mode=profile.\n");
-    VG_(exit)(1);
-}
+/* `items` is the address of the array's pointer. */
+void room_grow(void *items, size_t *capacity, size_t index, size_t item_size);
 
-/* Makes `array[index]` valid. New items are zeros. */
+/* Makes `array[index]` valid. New items are zeros. The array is never freed. */
 #define ROOM_FOR(array, capacity, index)                                                           \
-    ((size_t)(index) >> ROOM_ID_BITS ||                                                            \
-             !JR_RESERVE(&jr_core_allocator, array, capacity, (size_t)(index) + 1)                 \
-         ? room_exceeded()                                                                         \
-         : (void)0)
+    ((size_t)(index) < (capacity) ? (void)0                                                        \
+                                  : room_grow(&(array), &(capacity), (index), sizeof *(array)))
 
 #endif

@@ -34,6 +34,13 @@ def expected(rounds: int, calls: int = 1, faults: int = 0) -> list[int]:
             rounds, rounds, calls]
 
 
+def assert_described(code: Body, line: int) -> None:
+    outer, inner = ("outer", "o.src", line), ("inner", "i.src", line)
+    assert [(one.file, one.line, one.inlined) for one in code.instructions] == (
+        [("k.src", line, [])] * 3 + [("k.src", line, [outer])] * 5
+        + [("k.src", line + 1, [inner, outer])] * 3)
+
+
 def calls_from(name: str) -> list[dict[str, int]]:
     return [dict(one.calls) for one in body(name).instructions if one.calls]
 
@@ -73,16 +80,16 @@ def test_patched_instruction_has_two_versions_however_often_it_changes() -> None
     assert code.counts[:3] + code.counts[5:] == expected(4400, 20)[:3] + expected(4400, 20)[4:]
 
 
-def test_replaced_and_moved_code_keeps_its_bytes_and_lines() -> None:
-    count("replaces")
+@pytest.mark.parametrize("how", ["unregistered", "overwritten"])
+def test_replaced_and_moved_code_keeps_its_bytes_and_lines(how: str) -> None:
+    count("replaces", how)
     first, second, moved = read_bodies(name="copy")
     assert [one.counts for one in (first, second, moved)] == [*map(expected, (400, 40, 4))]
     assert first.start == second.start == moved.start - 256
     assert first.code == moved.code != second.code
     for code, line in (first, 10), (second, 20), (moved, 20):
         assert b"".join(one.code for one in code.instructions) == code.code
-        assert [(one.file, one.line) for one in code.instructions] == (
-            [("k.src", line)] * 8 + [("k.src", line + 1)] * 3)
+        assert_described(code, line)
 
 
 @pytest.mark.parametrize("how", ["request", "map", pytest.param("gone", marks=full)])
@@ -91,7 +98,8 @@ def test_late_name(how: str) -> None:
     code = body("copy")
     assert code.counts == expected(1000, 2) and code.calls == trace.calls("copy") == 2
     assert calls_from("run") == [{"copy": 2}]
-    assert code.instructions[0].line == (10 if how == "request" else 0)
+    if how == "request":
+        assert_described(code, 10)
 
 
 @full

@@ -72,6 +72,9 @@ static void describe(const char *name, char *code, int line)
     VALGRIND_JIT_REGISTER_MAP(name, code, code + SIZE);
     VALGRIND_JIT_REGISTER_LINE(code, code + OFFSET(kernel_resume), "k.src", line);
     VALGRIND_JIT_REGISTER_LINE(code + OFFSET(kernel_resume), code + SIZE, "k.src", line + 1);
+    VALGRIND_JIT_REGISTER_INLINE(code + OFFSET(kernel_patched), code + SIZE, "outer", "o.src",
+                                 line);
+    VALGRIND_JIT_REGISTER_INLINE(code + OFFSET(kernel_resume), code + SIZE, "inner", "i.src", line);
 }
 
 /* As the second argument says. */
@@ -164,7 +167,8 @@ FUNCTION void replaces(void)
     char *code = emit(NULL);
     describe("copy", code, 10);
     run(code, 400, &zero);
-    VALGRIND_JIT_UNREGISTER_MAP("copy", code);
+    if (strcmp(arguments[2], "unregistered") == 0)
+        VALGRIND_JIT_UNREGISTER_MAP("copy", code);
     patch(code);
     describe("copy", code, 20);
     run(code, 40, &zero);
