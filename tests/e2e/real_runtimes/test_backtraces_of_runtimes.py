@@ -33,7 +33,7 @@ def remove_perf_map(pid):
 
 def memcheck(*arguments, **options):
     """Gives the run, with Memcheck's own output as `log`."""
-    result = valgrind("--jit=yes", "--num-callers=200", "--show-below-main=yes", "--log-file=log",
+    result = valgrind("--num-callers=200", "--show-below-main=yes", "--log-file=log",
                       "--read-inline-info=no", *arguments, timeout=900, **options)
     result.log = Path("log").read_text(errors="replace")
     remove_perf_map(re.match(r"==(\d+)", result.log)[1])
