@@ -27,8 +27,8 @@ def calls_of_fib(n):
 def record_runtime(label, *options, flags=()):
     own, command = documented_commands()[label]
     program, *arguments = prepare(command)
-    valgrind(*[option for option in own if option != "--jit=yes"], "--jitreg-out-file=trace",
-             *options, program, *flags, *arguments, tool="jitreg", timeout=900)
+    valgrind(*own, "--jitreg-out-file=trace", *options, program, *flags, *arguments, tool="jitreg",
+             timeout=900)
 
 
 def fib_rows(pattern):
