@@ -73,7 +73,7 @@ static char *answer(const void *caller, char *users)
     /* The file "-" makes PyPy keep the stream that it finds. */
     static char setting[] = JR_PYPY_SECTIONS ":-";
     static char buffer[BUFSIZ];
-    static bool is_the_users;
+    static bool is_the_users, has_answered;
     FILE **stream = stream_of(caller);
     /* PyPy takes the user's setting out of the environment, but keeps to it after a fork. */
     is_the_users |= stream && users && *users;
@@ -87,6 +87,10 @@ static char *answer(const void *caller, char *users)
         return users;
     }
     (void)setvbuf(*stream, buffer, _IOLBF, sizeof buffer);
+    /* After a fork PyPy still has its copy of the sections, and would leak it for a new one. */
+    if (has_answered)
+        return users;
+    has_answered = true;
     return setting;
 }
 

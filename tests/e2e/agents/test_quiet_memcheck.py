@@ -40,6 +40,7 @@ def assert_is_quiet(*command: object) -> None:
     pytest.param("node", "correct.js", marks=full),
     pytest.param("php", "correct.php", marks=full),
     pytest.param("pypy3", "correct.py", marks=full),
+    pytest.param("pypy3", "hot.py", marks=full),
     pytest.param("python3", "correct.py", marks=full)])
 def test_a_correct_script(program: str, source: str) -> None:
     assert_is_quiet(locate(program), SOURCES / source)
@@ -114,3 +115,21 @@ def test_a_bug_in_a_library_of_mono() -> None:
     run(need_program("mcs"), "-out:calls.exe", BUGS / "calls.cs")
     assert_finds_only_the_bug(r".*Calls:Inner.*Calls:Outer.*Calls:Main.* < \(below main\)",
                               need_program("mono"), "calls.exe")
+
+
+@full
+def test_a_bug_in_a_library_of_lli() -> None:
+    Path("calls.ll").write_text("""declare i32 @helper(i32)
+        define i32 @inner() { %1 = call i32 @helper(i32 1)  ret i32 0 }
+        define i32 @main() { %1 = call i32 @inner()  ret i32 0 }""")
+    assert_finds_only_the_bug(r"inner < main < .* < main", need_program("lli"),
+                              f"-load={guest(HELPER, '-shared', '-fPIC')}", "calls.ll")
+
+
+@full
+def test_a_bug_in_a_driver_of_erlang() -> None:
+    shutil.copy(guest(HELPER, "-shared", "-fPIC", BUGS / "driver.c"), "helper.so")
+    run(need_program("erlc"), BUGS / "calls.erl")
+    assert_finds_only_the_bug(r"driver_init < .* < \$global::call_light_bif\w* < .* < clone3?",
+                              need_program("erl"), "+S", "1:1", "+sbwt", "none", "-noshell",
+                              "-s", "calls", "main")
