@@ -19,6 +19,7 @@ enum {
     SETUP_PID_DIGITS = 10
 };
 
+static bool setup_has_launcher;
 static const HChar *setup_globs[16];
 static UInt setup_glob_count;
 
@@ -27,6 +28,7 @@ bool jr_setup_option(const HChar *arg)
     const HChar *value = NULL;
     if (VG_STR_CLO(arg, "--jit-launcher", value)) {
         VG_(name_of_launcher) = (HChar *)value;
+        setup_has_launcher = true;
     } else if (VG_STR_CLO(arg, "--jit-remove", value)) {
         if (setup_glob_count == JR_COUNT(setup_globs) || VG_(strlen)(value) >= SETUP_GLOB_MAX ||
             !VG_(strstr)(value, "%p"))
@@ -58,4 +60,30 @@ void jr_setup_opened(Int fd)
         if (setup_matches(setup_globs[i], VG_(basename)(path)) && jr_file_is_at(path, &status))
             VG_(unlink)(path);
     }
+}
+
+static bool setup_has_other_word_size(const HChar *path)
+{
+    enum {
+        CLASS = 4 /* the place in an ELF header of the word size, in units of 4 bytes */
+    };
+    UChar start[CLASS + 1] = {0};
+    struct vg_stat status;
+    if (sr_isError(VG_(stat)(path, &status)) || !VKI_S_ISREG(status.mode))
+        return false;
+    Int fd = VG_(fd_open)(path, VKI_O_RDONLY | VKI_O_NONBLOCK, 0);
+    if (fd < 0)
+        return false;
+    VG_(read)(fd, start, sizeof start);
+    VG_(close)(fd);
+    return jr_equal(start, "\177ELF", CLASS) && start[CLASS] != sizeof(Addr) / 4;
+}
+
+Bool VG_(jit_leaves_child_alone)(const HChar *path)
+{
+    Bool is_privileged = False;
+    if (!setup_has_launcher)
+        return False;
+    VG_(check_executable)(&is_privileged, path, False);
+    return is_privileged || setup_has_other_word_size(path);
 }

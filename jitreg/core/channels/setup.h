@@ -20,4 +20,8 @@ bool jr_setup_option(const HChar *arg);
  * is to be removed, it is unlinked now, so that it goes however the process ends. */
 void jr_setup_opened(Int fd);
 
+/* Whether an exec of `path` is not to be followed: --jit-launcher was given, and the program is
+ * setuid, has capabilities, or has another word size. */
+Bool VG_(jit_leaves_child_alone)(const HChar *path);
+
 #endif

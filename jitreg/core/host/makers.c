@@ -118,9 +118,11 @@ static UWord makers_most_unnamed(void)
     return most;
 }
 
-const HChar *jr_makers_advice(void)
+const HChar *jr_makers_advice(bool *can_be_set_up)
 {
-    return makers_advice(makers_most_unnamed());
+    UWord row = makers_most_unnamed();
+    *can_be_set_up = row && jr_runtimes[row - 1].settings[0].kind;
+    return makers_advice(row);
 }
 
 bool jr_makers_hide_stubs(void)

@@ -23,8 +23,9 @@ bool jr_makers_could_name(Addr a);
 /* A block at `a` runs without a name. */
 void jr_makers_count_unnamed(Addr a);
 
-/* A sentence on how to get names for most such blocks. */
-const HChar *jr_makers_advice(void);
+/* A sentence on how to get names for most such blocks. `can_be_set_up` is whether the table of
+ * runtimes has settings for their maker. */
+const HChar *jr_makers_advice(bool *can_be_set_up);
 
 /* Whether most such blocks come from a runtime whose agent cannot name all of its stubs. */
 bool jr_makers_hide_stubs(void);

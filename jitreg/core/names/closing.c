@@ -74,13 +74,13 @@ static void closing_list_channels(void)
 }
 
 /* A flag helps only a runtime that publishes nothing so far. */
-static const HChar *closing_advice(ClosingVerdict verdict)
+static const HChar *closing_advice(ClosingVerdict verdict, bool *can_be_set_up)
 {
     if (verdict.has_names)
         return "The runtime does publish names, but gave none for that code.";
     if (verdict.has_trouble)
         return "The runtime does publish names, but they could not be used; see above.";
-    return jr_makers_advice();
+    return jr_makers_advice(can_be_set_up);
 }
 
 static void closing_print_note(JrBlockCounts blocks)
@@ -90,7 +90,10 @@ static void closing_print_note(JrBlockCounts blocks)
               blocks.unnamed, blocks.all);
     jr_channels_inputs(closing_list_input, &verdict);
     closing_list_channels();
-    VG_(umsg)("%s\n", closing_advice(verdict));
+    bool can_be_set_up = false;
+    VG_(umsg)("%s\n", closing_advice(verdict, &can_be_set_up));
+    if (can_be_set_up)
+        VG_(umsg)("`jitreg run` and `jitreg record` set such runtimes up for you.\n");
     VG_(umsg)("\n");
 }
 

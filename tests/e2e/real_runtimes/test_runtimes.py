@@ -91,7 +91,7 @@ def test_the_closing_note_names_the_missing_flag(label, flag):
     place = command.index(flag)
     without = command[:place - (command[place - 1] == "-d")] + command[place + 1:]
     note = run_both_ways(options, prepare(without), "none").stderr.partition("without a name")[2]
-    assert flag in note
+    assert flag in note and "`jitreg run`" in note
 
 
 @pytest.mark.full

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from harness import BIN, BUILD, guest, jitreg, need_program, not_emulated, run
+from harness import BIN, BUILD, MACHINE, guest, jitreg, need_program, not_emulated, run, valgrind
 
 pytestmark = not_emulated(reason="the reader starts Valgrind without the emulator")
 
@@ -113,6 +113,21 @@ def test_a_child_does_not_write_over_the_log():
     launch("--log-file=log", "sh", "-c", f"{mimic('mono')}; true")
     assert "Command: sh" in Path("log").read_text()
     assert "Command: ./mono" in Path(*Path().glob("log.*")).read_text()
+
+
+def test_a_setuid_child_runs_natively():
+    Path(mimic("other")).chmod(0o4755)
+    assert said(launch("sh", "-c", "./other x"), "arguments") == ["[x]"]
+    valgrind("--trace-children=yes", "sh", "-c", "./other x", tool="none", status=126)
+
+
+@pytest.mark.skipif(MACHINE != "x86_64", reason="the program is for x86")
+def test_a_32_bit_child_runs_natively():
+    Path("old.s").write_text(".globl _start\n_start: mov $1, %eax; mov $9, %ebx; int $0x80\n")
+    run("gcc", "-m32", "-nostdlib", "-static", "old.s", "-o", "old")
+    if run("sh", "-c", "./old", status=None).returncode != 9:
+        pytest.skip("this kernel runs no 32-bit programs")
+    launch("sh", "-c", "./old", status=9)
 
 
 def test_the_user_decides_about_children():

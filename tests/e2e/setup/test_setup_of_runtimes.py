@@ -96,7 +96,7 @@ def test_monos_names_come_before_an_error():
     result = jitreg("run", "--undef-value-errors=no", "--num-callers=50", need_program("mono"),
                     "calls.exe", timeout=600)
     stack = re.search(r"at 0x\w+: read_past.*?Address", result.stderr, re.S)[0]
-    assert "Calls:helper" in stack
+    assert re.search(r"Calls:helper.*Inner.*Outer.*Main", stack, re.S)
 
 
 def test_nodes_dump_comes_before_the_code_runs():
