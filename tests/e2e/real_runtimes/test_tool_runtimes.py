@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from code_files import read_bodies
 from harness import jitreg, valgrind
 from runtimes import documented_commands, prepare
 from tracing import Trace
@@ -66,3 +67,15 @@ def test_modes_name_nodes_code(options):
 def test_vectors_name_nodes_code():
     record_runtime("Node, dump", "--mode=bbv", "--bb-out-file=bb", "--pc-out-file=pc")
     assert re.search(r"^F:\d+:\w+:JS:.fib ", Path("pc").read_text(), re.M)
+
+
+@pytest.mark.parametrize("label, flags, pattern, n", [
+    ("Node, dump", NODE_SHOWS_EVERY_CALL, r"JS:.fib ", 29),
+    ("HotSpot", HOTSPOT_SHOWS_EVERY_CALL, r"int Fib\.fib", 31)], ids=["Node", "HotSpot"])
+def test_code_mode_counts_each_call_of_fib(label: str, flags: list[str], pattern: str,
+                                           n: int) -> None:
+    record_runtime(label, "--mode=code", flags=flags)
+    assert sum(row["calls"] for row in fib_rows(pattern)) == calls_of_fib(n)
+    hottest = max((body for body in read_bodies() if re.match(pattern, body.name)),
+                  key=lambda body: sum(body.counts))
+    assert hottest.code and max(hottest.counts) > calls_of_fib(n) / 2
