@@ -41,6 +41,7 @@ tool_sources += jitreg/tool/modes/bbv_blocks.c
 tool_sources += jitreg/tool/modes/bbv_vectors.c
 tool_sources += jitreg/tool/modes/code.c
 tool_sources += jitreg/tool/modes/contexts.c
+tool_sources += jitreg/tool/modes/counting.c
 tool_sources += jitreg/tool/modes/modes.c
 tool_sources += jitreg/tool/modes/profile.c
 tool_sources += jitreg/tool/modes/profile_doubts.c

@@ -7,6 +7,7 @@
 #include "jitreg/tool/code/bodies.h"
 #include "jitreg/tool/code/edges.h"
 #include "jitreg/tool/code/instructions.h"
+#include "jitreg/tool/symbols/functions.h"
 
 enum {
     UNNAMED_GAP = 256 /* bytes that did not run, after which code with no name is another body */
@@ -187,10 +188,21 @@ static void on_change(const JitChange *change)
     }
 }
 
-/* Other code under the same name and range is a new version, though its entry stays the same. */
-static void before_naming(Addr start, Addr end)
+/* A snapshot has code with no name under provisional functions. One that reaches past the range
+ * holds other code too, and must not get the range's name. */
+static void keep_name_from_snapshots(InstructionList list, Addr end)
 {
-    InstructionList list = instructions_list(INSTRUCTION_OPEN, start, end);
+    for (SizeT i = 0; i < list.count; i++) {
+        const Instruction *instruction = &instructions[list.ids[i]];
+        const Body *body = instruction->body ? &bodies[instruction->body] : NULL;
+        if (body && body->start == instruction->address && body->end > end)
+            functions_forget_unnamed(body->start, body->start + 1);
+    }
+}
+
+/* Other code under the same name and range is a new version, though its entry stays the same. */
+static void renew_if_overwritten(InstructionList list, Addr start, Addr end)
+{
     JitSymbol symbol;
     if (is_in_place(list) || !VG_(jit_lookup)(start, &symbol) || symbol.start != start ||
         symbol.end != end || symbol.piece_end != end)
@@ -202,6 +214,13 @@ static void before_naming(Addr start, Addr end)
     set_state(list, INSTRUCTION_CLOSED);
     finish_closing(list);
     VG_(jit_discard)(start, end);
+}
+
+static void before_naming(Addr start, Addr end)
+{
+    InstructionList list = instructions_list(INSTRUCTION_OPEN, start, end);
+    keep_name_from_snapshots(list, end);
+    renew_if_overwritten(list, start, end);
 }
 
 static void on_objects_unmapped(void)

@@ -4,7 +4,6 @@
 
 #include "pub_tool_libcbase.h"
 #include "pub_tool_libcprint.h"
-#include "pub_tool_mallocfree.h"
 #include "pub_tool_options.h"
 
 #include "jitreg/base/map.h"
@@ -14,6 +13,7 @@
 #include "jitreg/tool/instrument/ir.h"
 #include "jitreg/tool/modes/bbv_blocks.h"
 #include "jitreg/tool/modes/bbv_vectors.h"
+#include "jitreg/tool/modes/counting.h"
 #include "jitreg/tool/modes/streaming.h"
 #include "jitreg/tool/options.h"
 #include "jitreg/tool/output/quote.h"
@@ -37,8 +37,6 @@ static ULong ended_total;
 static Output *own;
 static Text block_map;
 
-static StackState *running; /* its `data` counts its shown frames */
-
 /* Generated code counts in `now`, a copy of the chosen vectors. While nothing is collected, those
  * are the ones that nobody reads. */
 static Vectors unread;
@@ -54,18 +52,12 @@ static void choose(Vectors *vectors)
     now = *vectors;
 }
 
-static void choose_for_stack(void)
+static void choose_thread(UInt thread)
 {
-    Bool is_toggled = patterns_given & 1 << PATTERN_TOGGLE;
-    if (!running || (is_toggled && !*(ULong *)running->data)) {
-        choose(&unread);
-        return;
-    }
-    if (!jr_map_get(&living, running->thread))
-        jr_map_put(
-            &living, &jr_core_allocator, running->thread,
-            (UWord)vectors_new(running->thread, interval_size, own, &own->extras[VECTORS_FILE]));
-    choose((Vectors *)(UWord)jr_map_get(&living, running->thread));
+    if (thread && !jr_map_get(&living, thread))
+        jr_map_put(&living, &jr_core_allocator, thread,
+                   (UWord)vectors_new(thread, interval_size, own, &own->extras[VECTORS_FILE]));
+    choose(thread ? (Vectors *)(UWord)jr_map_get(&living, thread) : &unread);
 }
 
 static UInt find_block(Addr address, SizeT size)
@@ -96,40 +88,6 @@ static void add_count(IRSB *out, UInt block, IRExpr *amount)
 
 static const BlockCounter block_counter = {find_block, add_count};
 
-static void on_enter(JrFrame *frame, UInt function, ULong time, Bool is_call)
-{
-    (void)frame, (void)function, (void)time, (void)is_call;
-    if (!(*(ULong *)running->data)++)
-        choose_for_stack();
-}
-
-static void on_leave(JrFrame *frame, ULong time)
-{
-    (void)frame, (void)time;
-    if (!--*(ULong *)running->data)
-        choose_for_stack();
-}
-
-static void on_jump(JrFrame *frame, UInt function, ULong time)
-{
-    (void)frame, (void)function, (void)time;
-}
-
-static void on_run(StackState *state, ULong time)
-{
-    (void)time;
-    if (state && !state->data)
-        state->data = VG_(calloc)("jitreg.depth", 1, sizeof(ULong));
-    running = state;
-    choose_for_stack();
-}
-
-static void on_pause(ULong time, JrPause reason, UInt syscall)
-{
-    (void)reason, (void)syscall;
-    on_run(NULL, time);
-}
-
 static void on_thread_ended(UInt thread)
 {
     Vectors *vectors = (Vectors *)(UWord)jr_map_remove(&living, thread);
@@ -151,14 +109,13 @@ static ULong visit_threads(void (*visit)(Vectors *, const HChar *), const HChar 
         if (vectors && visit)
             visit(vectors, text);
     }
-    choose_for_stack();
+    choose_thread(counting_thread());
     return trace_clock.instructions = total;
 }
 
 static void on_event(ULong time, const JrFields *fields)
 {
-    if (fields->kind == JR_RECORD_STOP)
-        on_run(NULL, time);
+    counting_event(time, fields);
     if (fields->kind == JR_RECORD_MARK)
         recording_event(visit_threads(NULL, NULL), fields);
 }
@@ -187,7 +144,7 @@ static void discard(Vectors *vectors, const HChar *unused)
 static Bool begin(Output *output)
 {
     own = output;
-    running = NULL;
+    counting_begin(choose_thread);
     visit_threads(discard, NULL);
     jr_map_free(&living, &jr_core_allocator);
     trace_clock.instructions = ended_total = output->recording.position.time;
@@ -271,11 +228,11 @@ const Mode bbv_mode = {
     .begin = begin,
     .end = end,
     .resume = streaming_resume,
-    .enter = on_enter,
-    .exit = on_leave,
-    .jump = on_jump,
-    .run = on_run,
-    .pause = on_pause,
+    .enter = counting_enter,
+    .exit = counting_exit,
+    .jump = counting_jump,
+    .run = counting_run,
+    .pause = counting_pause,
     .event = on_event,
     .snapshot = snapshot,
     .thread_ended = on_thread_ended,

@@ -4,7 +4,6 @@
 
 #include "pub_tool_clientstate.h"
 #include "pub_tool_libcbase.h"
-#include "pub_tool_mallocfree.h"
 #include "pub_tool_options.h"
 #include "pub_tool_xarray.h"
 
@@ -15,34 +14,25 @@
 #include "jitreg/tool/code/stretches.h"
 #include "jitreg/tool/code/writer.h"
 #include "jitreg/tool/core_access.h"
+#include "jitreg/tool/modes/counting.h"
 #include "jitreg/tool/modes/snapshots.h"
 #include "jitreg/tool/options.h"
+#include "jitreg/tool/record/recorder.h"
 #include "jitreg/tool/symbols/functions.h"
 
-enum {
-    TOGGLE_PATTERN = 1 << PATTERN_TOGGLE
-};
-
-static StackState *running; /* its `data` counts its shown frames */
 static ULong id_base;
 static ULong clock_base;
 
-static void choose_for_stack(void)
-{
-    Bool counts = running && (!(patterns_given & TOGGLE_PATTERN) || *(ULong *)running->data);
-    counters_choose(counts ? running->thread : 0);
-}
-
 static Bool is_toggle(const JrFrame *frame)
 {
-    return (functions[jr_frame_function(frame)].patterns & TOGGLE_PATTERN) != 0;
+    return (functions[jr_frame_function(frame)].patterns & 1 << PATTERN_TOGGLE) != 0;
 }
 
 /* The call that turns collection on was made while it was off. */
 static void count_toggle(const JrFrame *frame)
 {
     UInt function = jr_frame_function(frame);
-    for (frame--; frame > running->stack->frames; frame--) {
+    for (frame--; frame > recorder.stack->frames; frame--) {
         if (is_toggle(frame))
             return;
     }
@@ -51,44 +41,9 @@ static void count_toggle(const JrFrame *frame)
 
 static void on_enter(JrFrame *frame, UInt function, ULong time, Bool is_call)
 {
-    (void)function, (void)time;
-    if (!(*(ULong *)running->data)++)
-        choose_for_stack();
+    counting_enter(frame, function, time, is_call);
     if (is_call && is_toggle(frame))
         count_toggle(frame);
-}
-
-static void on_leave(JrFrame *frame, ULong time)
-{
-    (void)frame, (void)time;
-    if (!--*(ULong *)running->data)
-        choose_for_stack();
-}
-
-static void on_jump(JrFrame *frame, UInt function, ULong time)
-{
-    (void)frame, (void)function, (void)time;
-}
-
-static void on_run(StackState *state, ULong time)
-{
-    (void)time;
-    if (state && !state->data)
-        state->data = VG_(calloc)("jitreg.depth", 1, sizeof(ULong));
-    running = state;
-    choose_for_stack();
-}
-
-static void on_pause(ULong time, JrPause reason, UInt syscall)
-{
-    (void)reason, (void)syscall;
-    on_run(NULL, time);
-}
-
-static void on_event(ULong time, const JrFields *fields)
-{
-    if (fields->kind == JR_RECORD_STOP)
-        on_run(NULL, time);
 }
 
 static void write_counts(void)
@@ -103,7 +58,7 @@ static Bool begin(Output *output)
     if (!has_started)
         naming_start();
     has_started = True;
-    running = NULL;
+    counting_begin(counters_choose);
     counters_clear();
     id_base = output->ids;
     clock_base = output->recording.position.time;
@@ -154,11 +109,11 @@ const Mode code_mode = {
     .end = end,
     .resume = snapshots_resume,
     .enter = on_enter,
-    .exit = on_leave,
-    .jump = on_jump,
-    .run = on_run,
-    .pause = on_pause,
-    .event = on_event,
+    .exit = counting_exit,
+    .jump = counting_jump,
+    .run = counting_run,
+    .pause = counting_pause,
+    .event = counting_event,
     .snapshot = snapshots_take,
     .thread_ended = counters_end_thread,
     .faulted = counters_fault,

@@ -100,6 +100,8 @@ def test_late_name(how: str) -> None:
     assert calls_from("run") == [{"copy": 2}]
     if how == "request":
         assert_described(code, 10)
+    if how == "map":
+        assert body("copy", "trace.1").counts == code.counts
 
 
 @full

@@ -192,6 +192,8 @@ FUNCTION void named_late(void)
     if (strcmp(arguments[2], "request") == 0)
         describe("copy", code, 10);
     run(code, 600, &zero);
+    if (strcmp(arguments[2], "map") == 0)
+        JITREG_SNAPSHOT("before the name");
     if (strcmp(arguments[2], "gone") == 0)
         munmap(code, 4096);
     if (strcmp(arguments[2], "other") == 0) {
