@@ -63,8 +63,8 @@ const JrRuntime jr_runtimes[] = {
                  .unless = "-agentpath:*jitreg/hotspot.so* -XX:+DumpPerfMapAtExit"},
                 {JAVA_OPTION("-XX:+PreserveFramePointer"), .only = JR_IF_MEMCHECK,
                  .unless = "-XX:?PreserveFramePointer"},
-                {JR_ADD_VALGRIND_OPTION, JR_IF_MEMCHECK, "--suppressions=%",
-                 .file = "valgrind/hotspot.supp"},
+                {SUPPRESSIONS("hotspot")},
+                {WHOLE_STACKS},
                 /* An error is printed at once, so the thread that reports code must not starve. */
                 {JR_ADD_VALGRIND_OPTION, JR_IF_MEMCHECK, .text = "--fair-sched=try"},
                 {JAVA_OPTION("-Xbatch"), .only = JR_IF_REPEATABLE,

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from harness import BUILD, GUESTS, ROOT, guest, jitreg, need_program, not_emulated, run, valgrind
+from harness import (BIN, BUILD, GUESTS, ROOT, guest, jitreg, need_program, not_emulated, run,
+                     valgrind)
 from tracing import Trace
 
 AGENT = BUILD / "libexec/jitreg/hotspot.so"
@@ -120,9 +121,9 @@ def test_tiers_are_those_that_hotspot_prints():
 @with_java
 def test_an_unloaded_method_loses_its_name():
     compile_java(SOURCES / "Plugins.java")
-    trace = record("-Xbatch", "-XX:+UseSerialGC", "Plugins")
-    changes = [event.kind for event in trace.events() if event.kind not in ("enter", "exit")
-               and "Plugins$Plugin.applyAsInt(int)" in event.name]
+    record("-Xbatch", "-XX:+UseSerialGC", "Plugins")
+    dump = run("sh", "-c", f"{BIN}/jitreg dump trace | grep code-").stdout
+    changes = re.findall(r"\t(code-\w+)\t.*Plugins\$Plugin\.applyAsInt\(int\)", dump)
     assert changes == ["code-add", "code-retire"]
 
 
