@@ -26,6 +26,7 @@ tool_sources += jitreg/tool/code/edges.c
 tool_sources += jitreg/tool/code/instructions.c
 tool_sources += jitreg/tool/code/naming.c
 tool_sources += jitreg/tool/code/positions.c
+tool_sources += jitreg/tool/code/revivals.c
 tool_sources += jitreg/tool/code/room.c
 tool_sources += jitreg/tool/code/stretches.c
 tool_sources += jitreg/tool/code/writer.c

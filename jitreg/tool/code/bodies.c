@@ -29,6 +29,7 @@ Body *bodies;
 static size_t capacity;
 static UInt last;
 static JrMap by_key;
+static uint64_t last_key; /* of the latest body for an entry */
 static JrStrings files;
 static JrMap mapped_files; /* an object's start, to its file's id plus one */
 
@@ -171,8 +172,14 @@ UInt bodies_of_entry(const JitEntryRef *entry, const HChar *name)
     UInt function = functions_find(name, path_at(entry->start), JR_FUNCTION_JIT, entry->start);
     functions_add_entry(function, entry->start);
     id = add((Body){.start = entry->start, .end = entry->end, .function = function});
-    jr_map_put(&by_key, &jr_core_allocator, key, id);
+    jr_map_put(&by_key, &jr_core_allocator, last_key = key, id);
     return id;
+}
+
+void bodies_replace_last(UInt older)
+{
+    VG_(free)(bodies[last--].bytes);
+    jr_map_put(&by_key, &jr_core_allocator, last_key, older);
 }
 
 void bodies_renew(const JitEntryRef *entry, const HChar *name)

@@ -45,6 +45,9 @@ void bodies_forget_objects(void);
 UInt bodies_of_entry(const JitEntryRef *entry, const HChar *name);
 void bodies_renew(const JitEntryRef *entry, const HChar *name);
 
+/* Takes back the body that bodies_of_entry has just made, and gives its entry an older one. */
+void bodies_replace_last(UInt older);
+
 /* For code with no name. If `may_get_name`, it is still in place, and gets a provisional function.
  */
 UInt bodies_of_unnamed(Addr start, Addr end, Bool may_get_name);

@@ -12,6 +12,7 @@
 #include "jitreg/tool/code/bodies.h"
 #include "jitreg/tool/code/counters.h"
 #include "jitreg/tool/code/instructions.h"
+#include "jitreg/tool/code/revivals.h"
 #include "jitreg/tool/code/room.h"
 
 enum {
@@ -31,6 +32,7 @@ Edge *edges;
 static size_t capacity;
 static UInt last;
 static JrMap latest;     /* by site and target */
+static JrMap all;        /* by those and by what lay there */
 static JrMap stub_exits; /* a stub's body, to the edge by which it leads to a function */
 static CachedEdge cache[CACHE_SIZE];
 static UInt unloads;
@@ -52,6 +54,8 @@ static void aim(Edge *edge, Bool is_taken)
     Bool is_generated = region.kind == REGION_JIT || region.kind == REGION_UNNAMED;
     if (is_generated &&
         (!is_taken || VG_(am_is_valid_for_client)(edge->address, 1, VKI_PROT_NONE))) {
+        if (region.kind == REGION_JIT)
+            revivals_enter(edge->address);
         edge->landing = instructions_find(edge->address, 0, 0);
         instructions[edge->landing].flags |=
             !edge->is_jump || instructions[edge->site].state == INSTRUCTION_FIXED;
@@ -94,12 +98,15 @@ static UInt find(UInt site, Addr target, Bool is_jump, Bool is_taken)
         return id;
     Edge edge = {.site = site, .is_jump = is_jump, .address = target, .unloads = unloads};
     aim(&edge, is_taken);
-    if (id && !edge.landing && edge.body == edges[id].body && edge.function == edges[id].function) {
-        edges[id].unloads = unloads;
-        return id;
+    uint64_t identity = jr_digest_word(jr_digest_word(key, edge.landing),
+                                       (uint64_t)edge.body << 32 | edge.function);
+    id = (UInt)jr_map_get(&all, identity);
+    if (!id) {
+        jr_map_put(&all, &jr_core_allocator, identity, id = add(edge));
+        note_stub_exit(id);
     }
-    jr_map_put(&latest, &jr_core_allocator, key, id = add(edge));
-    note_stub_exit(id);
+    edges[id].unloads = unloads;
+    jr_map_put(&latest, &jr_core_allocator, key, id);
     return id;
 }
 

@@ -24,7 +24,7 @@ typedef struct {
     UInt function;
     UInt counter;
     UInt next;    /* with the same landing */
-    UInt unloads; /* when it was made */
+    UInt unloads; /* when it was last found */
 } Edge;
 
 /* Ids run from 1 to edges_last(). The array moves when one is added. */

@@ -84,24 +84,48 @@ static void link(Index index, UInt id)
     jr_map_put(&indexes[index], &jr_core_allocator, cell, id);
 }
 
-UInt instructions_find(Addr address, UInt size, UInt body)
+static UInt find_first(Addr address, UInt size)
 {
     UInt id = (UInt)jr_map_get(&indexes[FIRSTS], address / CELL);
     while (id && (instructions[id].address != address || !instructions[id].size != !size))
         id = instructions[id].next;
+    return id;
+}
+
+static uint64_t version_key(Addr address, const void *bytes, UInt size, UInt body)
+{
+    return jr_digest(jr_digest_word(address, body), bytes, size);
+}
+
+UInt instructions_find(Addr address, UInt size, UInt body)
+{
+    UInt id = find_first(address, size);
     if (!id) {
         link(FIRSTS, add(address, size, body));
         return last;
     }
     if (is_wanted(id, address, size, body))
         return id;
-    uint64_t key = jr_digest(jr_digest_word(address, body), (const void *)address, size);
+    uint64_t key = version_key(address, (const void *)address, size, body);
     id = (UInt)jr_map_get(&versions, key);
     if (is_wanted(id, address, size, body))
         return id;
     link(LATER, add(address, size, body));
     jr_map_put(&versions, &jr_core_allocator, key, last);
     return last;
+}
+
+void instructions_reopen(UInt id)
+{
+    Instruction *old = &instructions[id];
+    Bool is_later = find_first(old->address, old->size) != 0;
+    old->state = INSTRUCTION_OPEN;
+    link(is_later ? LATER : FIRSTS, id);
+    if (is_later)
+        jr_map_put(
+            &versions, &jr_core_allocator,
+            version_key(old->address, old->size ? instructions_bytes(old) : NULL, old->size, 0),
+            id);
 }
 
 /* Moves those of the cell that have changed their state out of the index. */

@@ -56,6 +56,9 @@ InstructionList instructions_list(InstructionState state, Addr start, Addr end);
 /* Call it after taking open ones of the list to gone, or either kind to closed. */
 void instructions_tidy(InstructionList list);
 
+/* Takes a closed one to open. */
+void instructions_reopen(UInt id);
+
 /* Puts ids into the order of a list. */
 void instructions_sort(UInt *ids, SizeT count);
 

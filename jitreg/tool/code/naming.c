@@ -7,6 +7,7 @@
 #include "jitreg/tool/code/bodies.h"
 #include "jitreg/tool/code/edges.h"
 #include "jitreg/tool/code/instructions.h"
+#include "jitreg/tool/code/revivals.h"
 #include "jitreg/tool/symbols/functions.h"
 
 enum {
@@ -17,13 +18,9 @@ static void look_around(Surroundings *around, Addr address)
 {
     Region region = places_region(address);
     *around = (Surroundings){.region = region, .start = region.start, .end = region.end};
-    JitSymbol symbol;
-    if (region.kind == REGION_JIT && VG_(jit_lookup)(address, &symbol)) {
-        around->entry = symbol.entry;
-        UInt body = bodies_of_entry(&symbol.entry, symbol.name);
-        if (!bodies[body].bytes)
-            bodies_keep_bytes(body);
-    } else if (region.kind != REGION_JIT && region.kind != REGION_UNNAMED) {
+    if (region.kind == REGION_JIT) {
+        around->entry = revivals_enter(address);
+    } else if (region.kind != REGION_UNNAMED) {
         UInt line = 0;
         around->body = bodies_in_object(&region, address);
         around->end = bodies[around->body].end;
@@ -143,9 +140,11 @@ static void give_live_names(InstructionList list, Bool is_going)
             give_entry(part_of(list, first, i), &symbol.entry, symbol.name);
         else
             give_no_name(part_of(list, first, i), !is_going);
+        Bool is_final = is_named && !symbol.entry.is_buffer;
         if (is_going)
-            set_state(part_of(list, first, i),
-                      is_named && !symbol.entry.is_buffer ? INSTRUCTION_CLOSED : INSTRUCTION_GONE);
+            set_state(part_of(list, first, i), is_final ? INSTRUCTION_CLOSED : INSTRUCTION_GONE);
+        if (is_going && is_final)
+            revivals_note(part_of(list, first, i));
     }
 }
 
@@ -186,6 +185,9 @@ static void on_change(const JitChange *change)
         set_state(list, INSTRUCTION_CLOSED);
         finish_closing(list);
     }
+    if (change->kind == JitRetired && change->start == change->entry.start &&
+        change->end == change->entry.end)
+        revivals_note(list);
 }
 
 /* A snapshot has code with no name under provisional functions. One that reaches past the range
@@ -213,6 +215,7 @@ static void renew_if_overwritten(InstructionList list, Addr start, Addr end)
         bodies_renew(&symbol.entry, symbol.name);
     set_state(list, INSTRUCTION_CLOSED);
     finish_closing(list);
+    revivals_note(list);
     VG_(jit_discard)(start, end);
 }
 

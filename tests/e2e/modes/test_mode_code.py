@@ -11,7 +11,7 @@ import pytest
 
 from code_files import BRANCH, REPEATS, Body, read_bodies
 from harness import GUESTS, guest, jitreg, need_program, valgrind
-from tracing import SQL, Trace, amd64_only, children, record
+from tracing import REPEATABLE, SQL, Trace, amd64_only, children, record
 
 full = pytest.mark.full
 in_place_and_copied = pytest.mark.parametrize("name", ["kernel", "copy"])
@@ -89,6 +89,16 @@ def test_replaced_and_moved_code_keeps_its_bytes_and_lines(how: str) -> None:
     assert first.code == moved.code != second.code
     for code, line in (first, 10), (second, 20), (moved, 20):
         assert b"".join(one.code for one in code.instructions) == code.code
+        assert_described(code, line)
+
+
+def test_code_that_comes_back_is_no_new_version_unless_its_lines_are_new() -> None:
+    count("comes_back")
+    bodies = read_bodies(name="copy")
+    assert [one.counts for one in bodies] == [
+        expected(199 * 40, 199), expected(199 * 4, 199), expected(40), expected(4)]
+    for code, line in zip(bodies, (10, 10, 20, 20)):
+        assert code.calls == code.counts[0]
         assert_described(code, line)
 
 
@@ -249,3 +259,13 @@ def test_sqlite_has_callgrinds_count_at_each_address() -> None:
         address: cost for address, cost in theirs.items() if not ours[address].flags & REPEATS}
     # Callgrind knows an object only by its .text, and so not its _init and _fini.
     assert len(set(ours) - set(theirs)) < 20
+
+
+@full
+@REPEATABLE
+def test_the_sum_is_that_of_the_clock(command: str) -> None:
+    if "logical" in command:
+        pytest.skip("the guest prints what JITREG_LEAVE gives, which is 0 in this mode")
+    clock = record(*command.split(), options=["--mode=profile"]).report["total"]
+    trace = record(*command.split(), options=["--mode=code", "--read-inline-info=no"])
+    assert trace.report["total"] == sum(sum(one.counts) for one in read_bodies()) == clock

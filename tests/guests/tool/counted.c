@@ -178,6 +178,18 @@ FUNCTION void replaces(void)
     munmap(code, 4096);
 }
 
+FUNCTION void comes_back(void)
+{
+    char *code = emit(NULL);
+    for (int i = 0; i < 400; i++) {
+        describe("copy", code, i < 398 ? 10 : 20);
+        run(code, i % 2 ? 4 : 40, &zero);
+        if (i % 4 < 2)
+            VALGRIND_JIT_UNREGISTER_MAP("copy", code);
+        patch(code);
+    }
+}
+
 static void write_map(const char *code)
 {
     FILE *map = fopen("late.map", "w");
@@ -303,5 +315,6 @@ FUNCTION void inlines(void)
 }
 
 MAIN(SCENARIO(loops), SCENARIO(faults), SCENARIO(crashes), SCENARIO(amd64), SCENARIO(patches),
-     SCENARIO(replaces), SCENARIO(named_late), SCENARIO(calls), SCENARIO(calls_anew),
-     SCENARIO(threads), SCENARIO(switches), SCENARIO(loads), SCENARIO(inlines))
+     SCENARIO(replaces), SCENARIO(comes_back), SCENARIO(named_late), SCENARIO(calls),
+     SCENARIO(calls_anew), SCENARIO(threads), SCENARIO(switches), SCENARIO(loads),
+     SCENARIO(inlines))
