@@ -96,6 +96,9 @@ void jr_records_load(JrRecords *records, const JrTables *tables, const JrSymbol 
     JrHeldBody *lines = records_remove_lines(records, load->start);
     if (load->hints_at_bias && records->bias == JR_BIAS_UNKNOWN)
         records->bias = JR_BIAS_PRESENT;
+    if (load->hints_at_bias)
+        jr_v8_mend(&records->scripts, jr_tables_allocator(tables), load,
+                   lines ? lines->bytes : NULL, lines ? lines->size : 0);
     if (piece) {
         const char *cause =
             is_reload ? jr_lines_set(tables->lines, piece, piece->start, piece->end, 0, 0) : NULL;
@@ -118,6 +121,7 @@ void jr_records_free(JrRecords *records, const JrTables *tables)
     for (size_t i = 0; i < records->lines.capacity; i++)
         jr_free(allocator, (void *)(uintptr_t)records->lines.slots[i].value);
     jr_map_free(&records->lines, allocator);
+    jr_v8_scripts_free(&records->scripts, allocator);
     jr_free(allocator, records->unwind);
     if (records->rules.pool)
         jr_steps_free(&records->rules);

@@ -5,6 +5,7 @@
 #define JITREG_DEBUGINFO_RECORDS_H
 
 #include "jitreg/debuginfo/tables.h"
+#include "jitreg/debuginfo/v8_records.h"
 #include "jitreg/registry/published.h"
 
 enum {
@@ -28,6 +29,7 @@ typedef struct {
     JrMap lines; /* JrHeldBody, by the address of their code */
     size_t line_bytes;
     JrBias bias;
+    JrV8Scripts scripts;
     JrHeldBody *unwind;
     JrSteps rules; /* of the last unwind record, for loads yet to come */
 } JrRecords;

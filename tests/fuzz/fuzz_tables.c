@@ -11,7 +11,7 @@ static void take_symbol(void *context, const JrSymbol *symbol)
 {
     World *world = context;
     size_t before = world->registry.added[0];
-    const JrSlot *piece = world_name(world, "f a b.js:1:2", symbol->start, symbol->end);
+    const JrSlot *piece = world_name(world, "f", symbol->start, symbol->end);
     jr_records_load(&world->records, &world->tables, symbol, piece,
                     before == world->registry.added[0]);
     jr_history_watch(&world->registry.history, symbol->start, NULL);

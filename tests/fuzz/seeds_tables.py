@@ -22,3 +22,5 @@ def seeds():
     load = dump_load("f", 0x1000, 9)
     for header, is_first in (RELATIVE_HEADER, False), (absolute_header(0xfe0, 8), True):
         yield dump_header() + 2 * (lines + unwind_record(frames, header, is_first) + load)
+    damaged = line_record(0x1000, [(0x1000 + i, 1, bytes(16) + b".js") for i in range(2)], 0x40)
+    yield dump_header() + damaged + dump_load("JS:^f /a/long/path/to/.js:1:2", 0x1000, 9)

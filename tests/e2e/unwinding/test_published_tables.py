@@ -172,6 +172,24 @@ def test_a_file_name_that_node_has_freed_is_taken_from_the_function(code, path, 
     assert traces(result)[0][0] == shown and bool(warnings(result)) != is_mended
 
 
+@pytest.mark.portable
+@pytest.mark.parametrize("tier, other, has_line, warns", [
+    ("*", "/a/like/dir/of/payload.h", True, False), ("*", "/a/like/dir/of/payload.c", False, True),
+    ("^", "node:fs", False, False)], ids=["one script fits", "two fit", "baseline"])
+def test_v8s_damaged_records(code, tier, other, has_line, warns):
+    path = "/src/of my/own/payload.c"
+    damaged = b"\xbf\xd3}2\0\0\0\0b\xa50\xf1V\x18\x12V" + path[16:].encode()
+    start, end = code.ranges["inner"]
+    rows = [(at, line, damaged) for at, _, line in code.rows("inner")]
+    rows.insert(0, (start, 1, b"node:inlined"))
+    result = with_dump(code, [dump_load(f"JS:~g {other}:1:1", code.outer, 1),
+                              line_record(start, rows, 0x40),
+                              dump_load(f"JS:{tier}inner {path}:1:2", start, end - start)])
+    position = (LINES if has_line else NAMES)[0].split(" ", 1)[1]
+    assert traces(result)[0][0] == f"JS:{tier}inner {path}:1:2 {position}"
+    assert bool(warnings(result)) == warns
+
+
 def test_late_records_give_a_trace_its_positions(code):
     Path("more").write_bytes(b"".join(batch(code)))
     with_dump(code, [], "run", code.outer, "jitdump", "more", tool="jitreg")

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-// Needs --allow-natives-syntax. Node 20 writes garbage for the name of a file that it loaded itself.
+// Needs --allow-natives-syntax.
 const vm = require('vm');
 const library = {exports: {}};
 process.dlopen(library, process.argv[2]);
