@@ -29,6 +29,21 @@ configured-libexec.c: configured-libexec-check
 		test "$$line" = "$$(cat $@ 2>/dev/null)" || echo "$$line" >$@
 
 cli_sources =
+cli_sources += jitreg/cli/code/arrows.c
+cli_sources += jitreg/cli/code/disassembler.c
+cli_sources += jitreg/cli/code/disassembly.c
+cli_sources += jitreg/cli/code/frames.c
+cli_sources += jitreg/cli/code/groups.c
+cli_sources += jitreg/cli/code/heat.c
+cli_sources += jitreg/cli/code/listing.c
+cli_sources += jitreg/cli/code/listing_body.c
+cli_sources += jitreg/cli/code/listing_json.c
+cli_sources += jitreg/cli/code/page.c
+cli_sources += jitreg/cli/code/sources.c
+cli_sources += jitreg/cli/code/targets.c
+cli_sources += jitreg/cli/code/tiers.c
+cli_sources += jitreg/cli/code/versions.c
+cli_sources += jitreg/cli/commands/annotate.c
 cli_sources += jitreg/cli/commands/backtrace.c
 cli_sources += jitreg/cli/commands/diff.c
 cli_sources += jitreg/cli/commands/diff_changes.c

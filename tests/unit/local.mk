@@ -19,3 +19,12 @@ $(unit_tests): %: %.c libsanitized.a
 
 ## Test helpers, and any module outside the pure ones that a unit test needs.
 unit_support_sources =
+if READER
+unit_support_sources += jitreg/cli/code/arrows.c
+unit_support_sources += jitreg/cli/code/disassembler.c
+unit_support_sources += jitreg/cli/code/disassembly.c
+unit_support_sources += jitreg/cli/code/tiers.c
+unit_support_sources += jitreg/cli/console/heap.c
+unit_support_sources += jitreg/cli/console/messages.c
+unit_support_sources += jitreg/cli/console/terminal.c
+endif

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "jitreg/cli/code/groups.h"
 #include "jitreg/cli/commands/commands.h"
 #include "jitreg/cli/commands/diff_changes.h"
 #include "jitreg/cli/console/columns.h"
@@ -22,6 +23,7 @@ enum {
 typedef struct {
     JrReading reading;
     unsigned measure;
+    bool by_opcode;
     JrFunctionChange *changes;
     size_t count;
     size_t capacity;
@@ -65,7 +67,8 @@ static void read_side(Diff *diff, const JrOptions *options, int side)
 {
     JrOptions one = *options;
     one.traces = (JrWords){.items = &options->traces.items[side], .count = 1};
-    JrTotals totals = jr_totals_read(&diff->reading, &one, JR_BY_NAME);
+    JrTotals totals =
+        jr_groups_read(&diff->reading, &one, diff->by_opcode ? JR_BY_OPCODE : JR_BY_NAME);
     for (const JrRow *row = totals.rows; row < totals.rows + totals.count; row++) {
         const uint64_t values[] = {row->figures.self, row->figures.total, row->figures.calls};
         JR_COVER(diff->changes, diff->capacity, row->function);
@@ -131,10 +134,11 @@ static void print_diff(const Diff *diff, uint64_t limit)
     static const char *const old_titles[] = {"Old self", "Old total", "Old calls"};
     static const char *const new_titles[] = {"New self", "New total", "New calls"};
     bool is_count = diff->measure == CALLS;
-    bool with_calls = !is_count && !diff->reading.sampled;
+    bool with_calls = !is_count && !diff->reading.sampled && !diff->by_opcode;
     printf("From %s to %s%s (%s); %s changed\n", show(diff, diff->wholes[JR_OLD], is_count).text,
            show(diff, diff->wholes[JR_NEW], is_count).text, is_count ? " calls" : "",
-           show_ratio(diff->wholes).text, jr_count_of(diff->count, "function").text);
+           show_ratio(diff->wholes).text,
+           jr_count_of(diff->count, diff->by_opcode ? "opcode" : "function").text);
     if (!diff->count)
         return;
     putchar('\n');
@@ -143,7 +147,7 @@ static void print_diff(const Diff *diff, uint64_t limit)
                                   "Change",
                                   "",
                                   with_calls ? "Calls" : NULL,
-                                  "Function"};
+                                  diff->by_opcode ? "Opcode" : "Function"};
     JrColumns columns = {0};
     for (int pass = 0; pass < 2; pass++, columns.printing = true) {
         jr_columns_titles(&columns, titles, JR_COUNT(titles));
@@ -186,7 +190,10 @@ static int run(const JrOptions *options)
         jr_misuse("`jitreg diff` takes two traces: OLD NEW");
     double allowed = options->fail_above ? parse_percent(options->fail_above) : 0;
     Diff diff = {.reading = jr_reading_new(),
-                 .measure = jr_choose("sort", options->sort, MEASURES)};
+                 .measure = jr_choose("sort", options->sort, MEASURES),
+                 .by_opcode = jr_choose("by", options->group, "function|opcode")};
+    if (diff.by_opcode && diff.measure != SELF)
+        jr_misuse("--by=opcode compares only self");
     JR_COVER(diff.changes, diff.capacity, 0);
     read_side(&diff, options, JR_OLD);
     read_side(&diff, options, JR_NEW);
@@ -212,10 +219,12 @@ const JrCommand jr_diff_command = {
     .details = "Functions are matched by name. With --fail-above the status is 3 if the whole,\n"
                "or the part that the filters leave, grew by more. Record with --clock=instr for\n"
                "a result without noise.\n\n"
-               "Sort keys, which also choose what is compared: " MEASURES " [self]\n\n"
+               "Sort keys, which also choose what is compared: " MEASURES " [self]\n"
+               "Groups: function|opcode [function]; opcode needs --mode=code\n\n"
                "Examples:\n"
                "  jitreg diff before.trace after.trace -n 20\n"
                "  jitreg diff before.trace after.trace -F run_query --fail-above=2\n",
-    .takes = JR_TAKES_FILTERS | JR_TAKES_SORT | JR_TAKES_LIMIT | JR_TAKES_FAIL_ABOVE,
+    .takes =
+        JR_TAKES_FILTERS | JR_TAKES_SORT | JR_TAKES_GROUP | JR_TAKES_LIMIT | JR_TAKES_FAIL_ABOVE,
     .run = run,
 };

@@ -19,18 +19,19 @@ enum {
 typedef struct {
     JrExporter *write;
     unsigned traits;
-    const char *file_names[2]; /* globs that stand in for --format; the first format wins */
+    const char *file_names[2];  /* globs that stand in for --format; the first format wins */
+    JrCodeExporter *write_code; /* or NULL */
 } Format;
 
 /* In the order of FORMATS. */
 static const Format formats[] = {
-    {jr_export_perfetto, BINARY | LANES | TIME_ONLY, {"*.pftrace", "*.perfetto-trace"}},
-    {jr_export_speedscope, LANES, {"*.speedscope.json"}},
-    {jr_export_chrome, LANES | TIME_ONLY, {"*.json"}},
-    {jr_export_folded, 0, {"*.folded"}},
-    {jr_export_flamegraph, 0, {"*.svg"}},
-    {jr_export_pprof, BINARY, {"*.pprof", "*.pb.gz"}},
-    {jr_export_callgrind, 0, {"callgrind.out*", "*.callgrind"}},
+    {jr_export_perfetto, BINARY | LANES | TIME_ONLY, {"*.pftrace", "*.perfetto-trace"}, NULL},
+    {jr_export_speedscope, LANES, {"*.speedscope.json"}, NULL},
+    {jr_export_chrome, LANES | TIME_ONLY, {"*.json"}, NULL},
+    {jr_export_folded, 0, {"*.folded"}, NULL},
+    {jr_export_flamegraph, 0, {"*.svg"}, NULL},
+    {jr_export_pprof, BINARY, {"*.pprof", "*.pb.gz"}, jr_export_code_pprof},
+    {jr_export_callgrind, 0, {"callgrind.out*", "*.callgrind"}, jr_export_code_callgrind},
 };
 
 static const Format *choose_format(const JrOptions *options)
@@ -45,6 +46,15 @@ static const Format *choose_format(const JrOptions *options)
     jr_misuse("`jitreg export` needs --format=" FORMATS ", or a telling name such as -o flame.svg");
 }
 
+static void export_code(const Format *format, JrReading *reading, const JrOptions *options)
+{
+    if (options->group)
+        jr_misuse("an export of --mode=code takes no --by; choose a thread with --tid");
+    JrCode code = jr_code_read(reading, options);
+    format->write_code(reading, &code);
+    jr_code_free(&code);
+}
+
 static int run(const JrOptions *options)
 {
     const Format *format = choose_format(options);
@@ -55,7 +65,10 @@ static int run(const JrOptions *options)
                   "--by");
     jr_terminal_page();
     JrReading reading = jr_reading_new();
-    format->write(&reading, options);
+    if (format->write_code && jr_code_is_named(options))
+        export_code(format, &reading, options);
+    else
+        format->write(&reading, options);
     if ((format->traits & TIME_ONLY) && reading.clock == JR_CLOCK_INSTR)
         jr_inform("this format knows only time, so each instruction shows as 1 ns");
     jr_reading_free(&reading);
@@ -71,7 +84,7 @@ const JrCommand jr_export_command = {
                "The first three are timelines, with several traces side by side as processes.\n"
                "The others add all up, unless --by keeps them apart. With no --format, the name\n"
                "of the file decides: .pftrace, .speedscope.json, .json, .folded, .svg, .pb.gz or\n"
-               "callgrind.out.\n\n"
+               "callgrind.out. A recording of --mode=code goes to pprof or callgrind.\n\n"
                "Examples:\n"
                "  jitreg export --format=flamegraph -o flame.svg\n"
                "  jitreg export --format=perfetto -t 10us -o run.pftrace\n"

@@ -5,13 +5,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "jitreg/cli/code/groups.h"
 #include "jitreg/cli/commands/commands.h"
 #include "jitreg/cli/console/columns.h"
 #include "jitreg/cli/console/print.h"
 #include "jitreg/cli/reading/totals.h"
 
 #define SORT_KEYS "self|total|calls|waited|shortest|mean|longest|name"
-#define GROUPS "function|object|thread|line|process"
+#define GROUPS "function|object|thread|line|process|inline|opcode"
 
 typedef struct {
     JrReading reading;
@@ -22,9 +23,15 @@ typedef struct {
     size_t shown;
 } Report;
 
-static const char *const group_nouns[] = {"function", "object", "thread", "line", "process"};
-static const char *const group_plurals[] = {"functions", "objects", "threads", "lines",
-                                            "processes"};
+static const char *const group_nouns[] = {"function", "object",          "thread", "line",
+                                          "process",  "source function", "opcode"};
+static const char *const group_plurals[] = {"functions", "objects",          "threads", "lines",
+                                            "processes", "source functions", "opcodes"};
+
+static bool has_calls(const Report *report)
+{
+    return !report->reading.sampled && !report->totals.only_self;
+}
 
 static uint64_t sort_key(const JrRow *row, unsigned sort)
 {
@@ -57,7 +64,7 @@ static void print_text_row(const Report *report, JrColumns *columns, const JrRow
         jr_columns_amount(columns, row->figures.waited, clock);
     else if (waits)
         jr_columns_cell(columns, "-");
-    if (!report->reading.sampled)
+    if (has_calls(report))
         jr_columns_cell(columns, jr_count(row->figures.calls).text);
     for (size_t i = 0; spread && i < JR_COUNT(durations); i++) {
         if (row->whole_calls)
@@ -91,7 +98,8 @@ static void print_summary(const Report *report)
 
 static void print_text(const Report *report)
 {
-    static const char *const group_titles[] = {"Function", "Object", "Thread", "Line", "Process"};
+    static const char *const group_titles[] = {"Function", "Object",          "Thread", "Line",
+                                               "Process",  "Source function", "Opcode"};
     const JrTotals *totals = &report->totals;
     bool sampled = report->reading.sampled;
     bool spread = !sampled && !report->reading.flat && report->grouping == JR_BY_FUNCTION;
@@ -106,7 +114,7 @@ static void print_text(const Report *report)
                                   "Share",
                                   report->reading.flat ? NULL : "Total",
                                   waits ? "Waited" : NULL,
-                                  sampled ? NULL : "Calls",
+                                  has_calls(report) ? "Calls" : NULL,
                                   spread ? "Shortest" : NULL,
                                   spread ? "Mean" : NULL,
                                   spread ? "Longest" : NULL,
@@ -138,7 +146,7 @@ static void print_fields(const Report *report, const JrRow *row, bool json)
         {"name", jr_functions_text(functions, function->name), 0, true, false},
         {"object", jr_functions_text(functions, function->object), 0, true, false},
         {"jit", NULL, function->flags & JR_FUNCTION_JIT, true, true},
-        {"calls", NULL, row->figures.calls, !report->reading.sampled, false},
+        {"calls", NULL, row->figures.calls, has_calls(report), false},
         {"self", NULL, row->figures.self, true, false},
         {"total", NULL, row->figures.total, !report->reading.flat, false},
         {"waited", NULL, row->figures.waited, true, false},
@@ -180,7 +188,7 @@ static void print_json(const Report *report)
            ", \"jit_self\": %" PRIu64 ",\n \"%s\": [",
            jr_clock_name(reading->clock), jr_mode_name(reading->mode),
            reading->complete ? "true" : "false", report->totals.whole, report->totals.jit,
-           group_plurals[report->grouping]);
+           report->grouping == JR_BY_INLINE ? "inlines" : group_plurals[report->grouping]);
     for (size_t i = 0; i < report->shown; i++) {
         fputs(i ? ",\n  {" : "\n  {", stdout);
         print_fields(report, &report->totals.rows[i], true);
@@ -196,7 +204,7 @@ static int run(const JrOptions *options)
     Report report = {.reading = jr_reading_new()};
     report.grouping = (JrGrouping)jr_choose("by", options->group, GROUPS);
     report.sort = jr_choose("sort", options->sort, SORT_KEYS);
-    report.totals = jr_totals_read(&report.reading, options, report.grouping);
+    report.totals = jr_groups_read(&report.reading, options, report.grouping);
     const JrFilterOptions *filter = &options->filter;
     report.hides_callees = filter->not_functions.count || filter->depth ||
                            filter->min_duration.value || filter->jit_only;
@@ -204,9 +212,9 @@ static int run(const JrOptions *options)
     if (report.reading.flat && options->sort && !strstr("self|calls|name", options->sort))
         jr_fail("--mode=code keeps no figures for --sort=%s; sort by self, calls or name",
                 options->sort);
-    if (report.grouping == JR_BY_LINE && !report.reading.sampled)
-        jr_inform(
-            "each function is charged to its first line; only --mode=sample tells lines apart");
+    if (report.grouping == JR_BY_LINE && !report.reading.sampled && !report.totals.only_self)
+        jr_inform("each function is charged to its first line; --mode=code and --mode=sample tell "
+                  "lines apart");
     report.shown = report.totals.count < options->limit ? report.totals.count : options->limit;
     qsort_r(report.totals.rows, report.totals.count, sizeof(JrRow), compare_rows, &report);
     jr_terminal_page();
@@ -222,7 +230,7 @@ const JrCommand jr_report_command = {
     .summary = "Calls, self and total by function",
     .details = "Self is spent in the function itself. Total adds what it calls, and counts\n"
                "recursion once. Neither includes waiting, except in samples of real time.\n"
-               "Several traces are added up.\n\n"
+               "Several traces are added up. The last two groups need --mode=code.\n\n"
                "Formats: text|csv|json [text]\n"
                "Groups: " GROUPS " [function]\n"
                "Sort keys: " SORT_KEYS " [self]\n\n"

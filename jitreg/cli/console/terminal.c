@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -18,6 +19,7 @@ static struct {
     bool shows_output;
     bool may_draw;
     bool drawn;
+    unsigned width;
     double next_draw;
     pid_t pager;
 } terminal;
@@ -35,6 +37,21 @@ static double seconds(void)
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
+static unsigned find_width(void)
+{
+    const char *columns = getenv("COLUMNS");
+    long asked = columns ? strtol(columns, NULL, 10) : 0;
+    struct winsize size = {0};
+    if (asked > 0 && asked <= UINT16_MAX)
+        return (unsigned)asked;
+    return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col ? size.ws_col : 80;
+}
+
+unsigned jr_terminal_width(void)
+{
+    return terminal.width;
+}
+
 void jr_terminal_start(JrColorChoice color, bool pager)
 {
     const char *no_color = getenv("NO_COLOR");
@@ -44,6 +61,7 @@ void jr_terminal_start(JrColorChoice color, bool pager)
     terminal.wants_pager = pager && capable;
     terminal.shows_output = isatty(STDOUT_FILENO);
     terminal.may_draw = is_capable(STDERR_FILENO);
+    terminal.width = find_width();
     terminal.next_draw = seconds() + 1;
 }
 

@@ -18,6 +18,9 @@ void jr_terminal_start(JrColorChoice color, bool pager);
 /* Starts the pager, if one is wanted. Call before the first output. */
 void jr_terminal_page(void);
 
+/* COLUMNS if that is set, else the terminal's width, else 80. */
+unsigned jr_terminal_width(void);
+
 typedef enum {
     JR_STYLE_PLAIN,
     JR_STYLE_BOLD,

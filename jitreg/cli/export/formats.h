@@ -3,7 +3,7 @@
 #ifndef JITREG_CLI_EXPORT_FORMATS_H
 #define JITREG_CLI_EXPORT_FORMATS_H
 
-#include "jitreg/cli/reading/reading.h"
+#include "jitreg/cli/reading/code.h"
 
 typedef void JrExporter(JrReading *reading, const JrOptions *options);
 
@@ -14,5 +14,11 @@ JrExporter jr_export_folded;
 JrExporter jr_export_flamegraph;
 JrExporter jr_export_pprof;
 JrExporter jr_export_callgrind;
+
+/* These take what --mode=code recorded. */
+typedef void JrCodeExporter(JrReading *reading, const JrCode *code);
+
+JrCodeExporter jr_export_code_pprof;
+JrCodeExporter jr_export_code_callgrind;
 
 #endif

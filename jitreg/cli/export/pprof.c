@@ -1,10 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* pprof's gzipped protocol buffer, with a sample for each calling context. */
+/* pprof's gzipped protocol buffer, with a sample for each calling context or, from --mode=code, for
+ * each instruction. */
 #define ZLIB_CONST
 #include <stdio.h>
 #include <stdlib.h>
 #include <zlib.h>
 
+#include "jitreg/cli/code/frames.h"
 #include "jitreg/cli/export/formats.h"
 #include "jitreg/cli/export/protobuf.h"
 #include "jitreg/cli/export/viewer.h"
@@ -27,11 +29,15 @@ enum {
     SAMPLE_VALUES = 2,
 
     MAPPING_ID = 1,
+    MAPPING_START = 2,
+    MAPPING_LIMIT = 3,
     MAPPING_FILE = 5,
     MAPPING_HAS_FUNCTIONS = 7,
+    MAPPING_HAS_INLINED = 10, /* files and lines lie between */
 
     LOCATION_ID = 1,
     LOCATION_MAPPING = 2,
+    LOCATION_ADDRESS = 3,
     LOCATION_LINE = 4,
     LINE_FUNCTION = 1,
     LINE_NUMBER = 2,
@@ -51,8 +57,9 @@ typedef struct {
     JrReading *reading;
     JrBuffer out;
     z_stream gzip;
-    JrMap functions; /* those that are written */
+    JrMap functions; /* those that are written; for instructions, name << 32 | file to an id */
     JrMap objects;
+    uint64_t locations; /* how many instructions are written */
 } Pprof;
 
 static void pack(Pprof *pprof, int flush)
@@ -111,6 +118,24 @@ static void add_mapping(Pprof *pprof, uint32_t object)
 }
 
 /* With no "system name" beside the name, pprof does not try to demangle and shorten it. */
+static void write_function(JrBuffer *out, uint64_t id, uint32_t name, uint32_t file, uint64_t line)
+{
+    size_t message = jr_proto_open(out, PROFILE_FUNCTION);
+    jr_proto_number(out, FUNCTION_ID, id);
+    jr_proto_number(out, FUNCTION_NAME, name);
+    jr_proto_number(out, FUNCTION_FILE, file);
+    jr_proto_number(out, FUNCTION_LINE, line);
+    jr_proto_close(out, message);
+}
+
+static void write_line(JrBuffer *out, uint64_t function, uint64_t number)
+{
+    size_t line = jr_proto_open(out, LOCATION_LINE);
+    jr_proto_number(out, LINE_FUNCTION, function);
+    jr_proto_number(out, LINE_NUMBER, number);
+    jr_proto_close(out, line);
+}
+
 static void add_function(Pprof *pprof, uint32_t id)
 {
     if (jr_map_get(&pprof->functions, id))
@@ -119,20 +144,11 @@ static void add_function(Pprof *pprof, uint32_t id)
     const JrFunction *function = &pprof->reading->functions.items[id];
     JrBuffer *out = &pprof->out;
     add_mapping(pprof, function->object);
-    size_t message = jr_proto_open(out, PROFILE_FUNCTION);
-    jr_proto_number(out, FUNCTION_ID, id);
-    jr_proto_number(out, FUNCTION_NAME, function->name);
-    jr_proto_number(out, FUNCTION_FILE, function->file);
-    jr_proto_number(out, FUNCTION_LINE, function->line);
-    jr_proto_close(out, message);
-
-    message = jr_proto_open(out, PROFILE_LOCATION);
+    write_function(out, id, function->name, function->file, function->line);
+    size_t message = jr_proto_open(out, PROFILE_LOCATION);
     jr_proto_number(out, LOCATION_ID, id);
     jr_proto_number(out, LOCATION_MAPPING, function->object);
-    size_t line = jr_proto_open(out, LOCATION_LINE);
-    jr_proto_number(out, LINE_FUNCTION, id);
-    jr_proto_number(out, LINE_NUMBER, function->line);
-    jr_proto_close(out, line);
+    write_line(out, id, function->line);
     jr_proto_close(out, message);
 }
 
@@ -176,32 +192,116 @@ static double unpacked_size(const JrTree *tree)
     return frames * sizeof(void *);
 }
 
+static Pprof *start(JrReading *reading)
+{
+    Pprof *pprof = jr_alloc(&jr_heap, 1, sizeof *pprof);
+    pprof->reading = reading;
+    if (deflateInit2(&pprof->gzip, Z_BEST_SPEED, Z_DEFLATED, GZIP_WINDOW_BITS, MAX_MEM_LEVEL,
+                     Z_DEFAULT_STRATEGY) != Z_OK)
+        jr_fail("out of memory");
+    jr_proto_number(&pprof->out, PROFILE_COMMENT, string(pprof, reading->command));
+    return pprof;
+}
+
+static void finish(Pprof *pprof)
+{
+    const JrFunctions *functions = &pprof->reading->functions;
+    for (uint32_t text = 0; text <= functions->texts.count; text++) {
+        jr_proto_text(&pprof->out, PROFILE_STRING, jr_functions_text(functions, text));
+        pack(pprof, Z_NO_FLUSH);
+    }
+    pack(pprof, Z_FINISH);
+    deflateEnd(&pprof->gzip);
+    free(pprof->out.bytes);
+    jr_map_free(&pprof->functions, &jr_heap);
+    jr_map_free(&pprof->objects, &jr_heap);
+    free(pprof);
+}
+
 void jr_export_pprof(JrReading *reading, const JrOptions *options)
 {
     JrViewer viewer = {.name = "pprof, once it is unpacked,", .size_max = 1024 * JR_MIB};
     JrTree tree = jr_contexts_read(reading, options);
     jr_viewer_foresee(&viewer, unpacked_size(&tree));
-    Pprof pprof = {.reading = reading};
-    if (deflateInit2(&pprof.gzip, Z_BEST_SPEED, Z_DEFLATED, GZIP_WINDOW_BITS, MAX_MEM_LEVEL,
-                     Z_DEFAULT_STRATEGY) != Z_OK)
-        jr_fail("out of memory");
-    add_types(&pprof);
-    jr_proto_number(&pprof.out, PROFILE_COMMENT, string(&pprof, reading->command));
+    Pprof *pprof = start(reading);
+    add_types(pprof);
     for (uint32_t node = 1; node <= tree.count; node++) {
-        add_function(&pprof, tree.nodes[node].label);
+        add_function(pprof, tree.nodes[node].label);
         if (has_sample(tree.nodes, node))
-            add_sample(&pprof, tree.nodes, node);
-        pack(&pprof, Z_NO_FLUSH);
+            add_sample(pprof, tree.nodes, node);
+        pack(pprof, Z_NO_FLUSH);
         jr_progress("writing", node, tree.count);
     }
-    for (uint32_t text = 0; text <= reading->functions.texts.count; text++) {
-        jr_proto_text(&pprof.out, PROFILE_STRING, jr_functions_text(&reading->functions, text));
-        pack(&pprof, Z_NO_FLUSH);
-    }
-    pack(&pprof, Z_FINISH);
-    deflateEnd(&pprof.gzip);
-    free(pprof.out.bytes);
-    jr_map_free(&pprof.functions, &jr_heap);
-    jr_map_free(&pprof.objects, &jr_heap);
+    finish(pprof);
     jr_tree_free(&tree);
+}
+
+/* One for each place at which an object was loaded. It reaches as far as it can, since only the
+ * code that ran is known. */
+static uint64_t add_code_mapping(Pprof *pprof, const JrBody *body)
+{
+    uint32_t object = pprof->reading->functions.items[body->function].object;
+    uint64_t key = jr_mix(body->bias) ^ object;
+    uint64_t id = jr_map_get(&pprof->objects, key);
+    if (id)
+        return id;
+    id = pprof->objects.count + 1;
+    jr_map_put(&pprof->objects, &jr_heap, key, id);
+    size_t mapping = jr_proto_open(&pprof->out, PROFILE_MAPPING);
+    jr_proto_number(&pprof->out, MAPPING_ID, id);
+    jr_proto_number(&pprof->out, MAPPING_START, body->bias);
+    jr_proto_number(&pprof->out, MAPPING_LIMIT, INT64_MAX);
+    jr_proto_number(&pprof->out, MAPPING_FILE, object);
+    for (unsigned field = MAPPING_HAS_FUNCTIONS; field <= MAPPING_HAS_INLINED; field++)
+        jr_proto_number(&pprof->out, field, true);
+    jr_proto_close(&pprof->out, mapping);
+    return id;
+}
+
+static uint64_t add_source_function(Pprof *pprof, const JrSourceFrame *frame)
+{
+    uint64_t key = (uint64_t)frame->name << 32 | frame->file;
+    uint64_t id = jr_map_get(&pprof->functions, key);
+    if (!id) {
+        id = pprof->functions.count + 1;
+        jr_map_put(&pprof->functions, &jr_heap, key, id);
+        write_function(&pprof->out, id, frame->name, frame->file, 0);
+    }
+    return id;
+}
+
+static void add_instruction(Pprof *pprof, const JrCode *code, const JrBody *body,
+                            const JrInstruction *ran)
+{
+    JrBuffer *out = &pprof->out;
+    JrSourceFrame frames[JR_SOURCE_FRAMES_MAX];
+    uint64_t ids[JR_SOURCE_FRAMES_MAX];
+    size_t count = jr_source_frames(code, &pprof->reading->functions, body, ran, frames);
+    for (size_t i = 0; i < count; i++)
+        ids[i] = add_source_function(pprof, &frames[i]);
+    uint64_t mapping = add_code_mapping(pprof, body);
+
+    size_t message = jr_proto_open(out, PROFILE_LOCATION);
+    jr_proto_number(out, LOCATION_ID, ++pprof->locations);
+    jr_proto_number(out, LOCATION_MAPPING, mapping);
+    jr_proto_number(out, LOCATION_ADDRESS, ran->address);
+    for (size_t i = 0; i < count; i++)
+        write_line(out, ids[i], frames[i].line);
+    jr_proto_close(out, message);
+
+    message = jr_proto_open(out, PROFILE_SAMPLE);
+    jr_proto_number(out, SAMPLE_LOCATIONS, pprof->locations);
+    jr_proto_number(out, SAMPLE_VALUES, ran->count);
+    jr_proto_close(out, message);
+    pack(pprof, Z_NO_FLUSH);
+}
+
+void jr_export_code_pprof(JrReading *reading, const JrCode *code)
+{
+    Pprof *pprof = start(reading);
+    add_type(pprof, "instructions", "count");
+    for (const JrBody *body = code->bodies; body < code->bodies + code->body_count; body++)
+        for (size_t i = 0; body->is_selected && i < body->instruction_count; i++)
+            add_instruction(pprof, code, body, &body->instructions[i]);
+    finish(pprof);
 }

@@ -21,6 +21,8 @@ enum {
     CALLERS,
     AT,
     FAIL_ABOVE,
+    SOURCE_MAP,
+    NO_FOLD,
     COLOR,
     NO_PAGER,
 };
@@ -33,6 +35,10 @@ typedef struct {
     const char *help;
 } Option;
 
+enum {
+    SELECTS = JR_TAKES_FILTERS | JR_TAKES_SELECTION
+};
+
 static const Option table[] = {
     {"format", "FORMAT", FORMAT, JR_TAKES_FORMAT, "as listed above"},
     {"sort", "KEY", 's', JR_TAKES_SORT, "as listed above"},
@@ -41,13 +47,16 @@ static const Option table[] = {
     {"callers", NULL, CALLERS, JR_TAKES_CALLERS, "start from the functions that did the work"},
     {"at", "TIME", AT, JR_TAKES_AT, "show each thread's stack at this moment"},
     {"fail-above", "PERCENT", FAIL_ABOVE, JR_TAKES_FAIL_ABOVE, "the growth that is allowed"},
-    {"function", "GLOB", 'F', JR_TAKES_FILTERS, "only these functions and what they call"},
-    {"not-function", "GLOB", 'N', JR_TAKES_FILTERS, "leave out these and what they call"},
+    {"source-map", "OLD=NEW", SOURCE_MAP, JR_TAKES_LISTING,
+     "where sources have moved, or a directory to search"},
+    {"no-fold", NULL, NO_FOLD, JR_TAKES_LISTING, "show cold code too"},
+    {"function", "GLOB", 'F', SELECTS, "only these functions and what they call"},
+    {"not-function", "GLOB", 'N', SELECTS, "leave out these and what they call"},
     {"depth", "N", 'D', JR_TAKES_FILTERS, "only the first N levels"},
     {"min-duration", "TIME", 't', JR_TAKES_FILTERS, "leave out shorter calls, such as 50us"},
     {"time-range", "FROM~TO", 'r', JR_TAKES_FILTERS, "only this part; either end may be left out"},
-    {"tid", "LIST", TID, JR_TAKES_FILTERS, "only these threads, by number or name"},
-    {"jit-only", NULL, JIT_ONLY, JR_TAKES_FILTERS, "only generated code and logical frames"},
+    {"tid", "LIST", TID, SELECTS, "only these threads, by number or name"},
+    {"jit-only", NULL, JIT_ONLY, SELECTS, "only generated code and logical frames"},
     {"output", "FILE", 'o', 0, "write to this file"},
     {"color", "WHEN", COLOR, 0, "auto, always or never [auto]"},
     {"no-pager", NULL, NO_PAGER, 0, "never start a pager"},
@@ -149,6 +158,12 @@ static void apply(JrOptions *options, const Option *option, char *value)
     case FAIL_ABOVE:
         options->fail_above = value;
         break;
+    case SOURCE_MAP:
+        add_word(&options->source_maps, value);
+        break;
+    case NO_FOLD:
+        options->no_fold = true;
+        break;
     case 'o':
         options->output = value;
         break;
@@ -227,6 +242,7 @@ JrOptions jr_options_parse(const JrCommand *command, int count, char **arguments
 void jr_options_free(JrOptions *options)
 {
     free(options->traces.items);
+    free(options->source_maps.items);
     free(options->filter.functions.items);
     free(options->filter.not_functions.items);
     free(options->filter.threads.items);

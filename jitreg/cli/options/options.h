@@ -34,9 +34,11 @@ typedef struct {
     const char *sort;
     const char *group;
     const char *fail_above;
+    JrWords source_maps;
     JrTypedTime at;
     uint64_t limit; /* UINT64_MAX for none */
     bool callers;
+    bool no_fold;
     bool no_pager;
     JrColorChoice color;
 } JrOptions;
@@ -51,6 +53,8 @@ enum {
     JR_TAKES_CALLERS = 1 << 5,
     JR_TAKES_AT = 1 << 6,
     JR_TAKES_FAIL_ABOVE = 1 << 7,
+    JR_TAKES_SELECTION = 1 << 8, /* those of the filters that need no stacks or times */
+    JR_TAKES_LISTING = 1 << 9,
 };
 
 struct JrCommand {

@@ -198,6 +198,15 @@ uint32_t jr_reading_group(JrReading *reading, const char *name)
     return jr_functions_add(&reading->functions, group);
 }
 
+uint32_t jr_reading_line(JrReading *reading, uint32_t file, uint64_t line)
+{
+    JrFunction group = {.flags = JR_FUNCTION_SYNTHETIC, .file = file, .line = line};
+    char *name = jr_format("%s:%" PRIu64, jr_functions_text(&reading->functions, file), line);
+    group.name = jr_functions_add_text(&reading->functions, name, strlen(name));
+    free(name);
+    return jr_functions_add(&reading->functions, group);
+}
+
 char *jr_reading_thread_name(const JrReading *reading, uint32_t thread)
 {
     char *name = jr_track_name(&reading->trace, &(JrPlayedTrack){.thread = thread});

@@ -56,6 +56,9 @@ void jr_read(JrReading *reading, const JrOptions *options, JrConsumer consumer);
 /* A made-up function that stands for a group of calls, such as a thread's. */
 uint32_t jr_reading_group(JrReading *reading, const char *name);
 
+/* The same for a source line. `file` is a text. */
+uint32_t jr_reading_line(JrReading *reading, uint32_t file, uint64_t line);
+
 /* With its process, if there are several; to be freed. */
 char *jr_reading_thread_name(const JrReading *reading, uint32_t thread);
 

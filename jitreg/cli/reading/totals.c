@@ -2,7 +2,6 @@
 /* Sums calls by function, or by a group of functions. */
 #include "jitreg/cli/reading/totals.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -92,9 +91,6 @@ static char *group_name(const Adder *adder, const JrCall *call)
     if (adder->grouping == JR_BY_OBJECT)
         return jr_format("%s", function->object ? jr_function_object(functions, call->function)
                                                 : "<no object>");
-    if (adder->grouping == JR_BY_LINE && function->file && function->line)
-        return jr_format("%s:%" PRIu64, jr_functions_text(functions, function->file),
-                         function->line);
     return jr_format("%s", jr_function_name(functions, call->function));
 }
 
@@ -107,6 +103,8 @@ static uint32_t add_group(Adder *adder, const JrCall *call)
                                 (JrFunction){.name = function->name,
                                              .flags = JR_FUNCTION_SYNTHETIC | JR_FUNCTION_STATIC,
                                              .file = function->file});
+    if (adder->grouping == JR_BY_LINE && function->file && function->line)
+        return jr_reading_line(adder->reading, function->file, function->line);
     char *name = group_name(adder, call);
     uint32_t group = jr_reading_group(adder->reading, name);
     free(name);

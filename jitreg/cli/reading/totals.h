@@ -11,6 +11,8 @@ typedef enum {
     JR_BY_THREAD,
     JR_BY_LINE,
     JR_BY_PROCESS,
+    JR_BY_INLINE, /* these two only through code/groups.h */
+    JR_BY_OPCODE,
     JR_BY_NAME, /* whatever the object; a static function's group has its file */
 } JrGrouping;
 
@@ -30,6 +32,7 @@ typedef struct {
     uint64_t calls;
     uint64_t whole; /* all the self time */
     uint64_t jit;   /* that of generated code */
+    bool only_self; /* the rows are sums of instructions, and have no other figures */
 } JrTotals;
 
 /* Reads the traces. */

@@ -221,5 +221,6 @@ void recording_announce(const Recording *recording, const HChar *what)
     const HChar *path = quote_path(recording->file.path);
     VG_(umsg)("Wrote %s%s to %s (%'llu bytes).\n",
               recording->position.chunks.state == CHUNKS_WHOLE ? "" : "part of ", what, path, size);
-    VG_(umsg)("Read it with: jitreg report %s\n", path);
+    VG_(umsg)("Read it with: jitreg %s %s\n", options.mode == JR_MODE_CODE ? "annotate" : "report",
+              path);
 }

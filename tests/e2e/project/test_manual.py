@@ -57,7 +57,7 @@ def test_the_output_shown_is_real():
 def test_the_flame_graph_of_the_readme():
     need_program("node")
     shutil.copy(ROOT / "docs/examples/orders.js", ".")
-    [script] = (each.values[0] for each in scripts("../README.md") if "node" in each.values[0])
+    [script] = (each.values[0] for each in scripts("../README.md") if "flame" in each.values[0])
     assert "Warning" not in shell(script, timeout=600).stderr
     assert "roundTrip" in Path("flame.svg").read_text()
 
