@@ -23,7 +23,7 @@ FRAME = re.compile(r"0x\w+: (.*?)(?: \((?:in .*|\S+:\d+)\))?$", re.M)
 def check(*command: object) -> tuple[str, list[str]]:
     """Gives the program's output, and each error as its heading and the names of its frames."""
     result = jitreg("run", "-q", "--log-file=log", "--read-inline-info=no", *command, timeout=900)
-    log = Path("log").read_text(errors="replace")
+    log = "".join(path.read_text(errors="replace") for path in sorted(Path().glob("log*")))
     for address, name in re.findall(r"(0x\w+): (.*)", log.partition("named afterwards")[2]):
         log = log.replace(f"{address}: ???", f"{address}: {name}")
     errors = re.findall(r"^==\d+== (\w.*)\n((?:==\d+== +(?:at|by) .*\n)+)", log, re.M)
@@ -130,6 +130,6 @@ def test_a_bug_in_a_library_of_lli() -> None:
 def test_a_bug_in_a_driver_of_erlang() -> None:
     shutil.copy(guest(HELPER, "-shared", "-fPIC", BUGS / "driver.c"), "helper.so")
     run(need_program("erlc"), BUGS / "calls.erl")
-    assert_finds_only_the_bug(r"driver_init < .* < \$global::call_light_bif\w* < .* < clone3?",
+    assert_finds_only_the_bug(r"driver_init < .* < global::call_light_bif\w* < .* < clone3?",
                               need_program("erl"), "+S", "1:1", "+sbwt", "none", "-noshell",
                               "-s", "calls", "main")
