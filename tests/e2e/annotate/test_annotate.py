@@ -103,15 +103,15 @@ def test_hot_lines_stand_out_in_colour() -> None:
 
 
 def test_each_version_has_its_tier() -> None:
-    kernel("JS:^f a.js:1", 8, "JS:*f a.js:1", 40000, "JS:*f a.js:1", 12, "g", 4)
+    kernel("JS:^f a.js:1", 8, "JS:*f a.js:1", 40000, "JS:+f a.js:1", 12, "g", 4)
     assert [(each["version"], each["tier"], each["self"]) for each in functions()] == [
         (1, "baseline", 72), (2, "optimised", 300012), (3, "optimised", 102)]
     text = annotate()
     assert text.startswith("JS:f a.js:1  [jit]\n")
     assert re.findall(r"(?m)^Version (.*):", text) == [
         "1 of 3, baseline (Sparkplug)", "2 of 3, optimised (TurboFan)",
-        "3 of 3, optimised (TurboFan)"]
-    assert [each["name"] for each in functions("--jit-only", "-n", 2)][-2:] == ["JS:*f a.js:1", "g"]
+        "3 of 3, optimised (Maglev)"]
+    assert [each["name"] for each in functions("--jit-only", "-n", 2)][-2:] == ["JS:+f a.js:1", "g"]
 
 
 def test_the_hottest_function_is_the_default() -> None:

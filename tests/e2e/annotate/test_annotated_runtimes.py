@@ -53,7 +53,7 @@ def test_luajit() -> None:
 
 def test_lli() -> None:
     shutil.copy(GUESTS / "annotate/hot.c", ".")
-    run(need_program("clang"), "-g", "-O1", "-S", "-emit-llvm", "hot.c")
+    run(need_program("clang"), "-g", "-O1", "-S", "-emit-llvm", "-o", "hot.ll", "hot.c")
     text, version = hot_loop("lli", "hot.ll")
     assert text.startswith("sum  [jit]")
     assert re.search(r"(?m)^hot.c:7 .*> mix: return total \* 31", text)

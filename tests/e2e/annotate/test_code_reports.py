@@ -28,7 +28,7 @@ def test_by_line() -> None:
 
 
 def test_by_inline_adds_up_the_tiers() -> None:
-    kernel("JS:^f a.js:1", 8, "JS:*f a.js:1", 40000, "JS:*f a.js:1", 12, "g", 4)
+    kernel("JS:^f a.js:1", 8, "JS:*f a.js:1", 40000, "JS:+f a.js:1", 12, "g", 4)
     assert selves("inline", "--jit-only") == {
         "JS:f a.js:1": 7 * 40020 + 3 * 12, "g": 7 * 4 + 12, "triple": 10006, "plus": 10006}
 
