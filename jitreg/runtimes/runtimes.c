@@ -175,6 +175,8 @@ const JrRuntime jr_runtimes[] = {
             {
                 {JR_SET_VARIABLE, .variable = "ENABLE_GDBLISTENER", .text = "1",
                  .unless = "ENABLE_JITPROFILING=*"},
+                {WHOLE_STACKS},
+                {SUPPRESSIONS("julia")},
             },
     },
     {

@@ -71,6 +71,12 @@ def test_callgrind_has_lines(label):
                      Path("out").read_text(errors="replace"), re.M)
 
 
+@pytest.mark.parametrize("label, options", [
+    (".NET", []), ("Julia", []), ("Ruby", ["--undef-value-errors=no"])])
+def test_memcheck_is_quiet(label, options):
+    launch(["run", "--error-exitcode=9", *options], prepare(RUNTIMES[label][0].split()))
+
+
 def test_npm_test():
     command = prepare(["npm", "--silent", "--no-update-notifier", "test"])
     Path("package.json").write_text(json.dumps({"scripts": {"test": "node fib.js"}}))
