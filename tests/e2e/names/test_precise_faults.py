@@ -72,3 +72,9 @@ def test_hotspot_catches_divisions_by_zero_and_unused_reads_of_null(tool, compil
     native = run(*command).stdout
     assert int(native) // 10**9 == 60000 // 7001
     assert valgrind("--jit=yes", *command, tool=tool, timeout=1200).stdout == native
+
+
+@pytest.mark.full
+def test_random_programs_while_their_instructions_are_counted() -> None:
+    ours = under("jitreg", "--mode=code", "--sanity-level=2", random_programs(), 0, SEEDS)
+    assert ours.stdout == natively(0, SEEDS).stdout
