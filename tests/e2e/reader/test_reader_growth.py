@@ -1,43 +1,12 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """Traces such as a later release might write, put together as docs/format.md says."""
 
-import struct
 from pathlib import Path
 
 import pytest
 
+from handmade import chunk, header, record
 from harness import jitreg
-
-WORD = 2 ** 64 - 1
-
-
-def fold(state, word):
-    state = (state ^ word) * 0x9E3779B97F4A7C15 & WORD
-    return (state << 31 | state >> 33) & WORD
-
-
-def checksum(data):
-    whole = len(data) // 32 * 32
-    lanes = [1, 2, 3, 4]
-    for words in struct.iter_unpack("<4Q", data[:whole]):
-        lanes = list(map(fold, lanes, words))
-    state = len(data)
-    for word in [*lanes, *data[whole:]]:
-        state = fold(state, word)
-    return struct.pack("<I", state >> 32 ^ state & 0xFFFFFFFF)
-
-
-def record(kind, *values):
-    """Of numbers below 128, and short texts."""
-    fields = b"".join(bytes([value]) if isinstance(value, int) else bytes([len(value)]) + value
-                      for value in values)
-    return bytes([0x10, kind, len(fields)]) + fields
-
-
-def chunk(number, body, has_facts=True, kind=0, needs=0):
-    checked = struct.pack("<IHBBQ", number, len(body), 1 | has_facts << 1 | kind << 4, needs, 0)
-    return b"CHNK" + checksum(checked + body) + checked + body
-
 
 SWITCH = bytes([0x70, 0, 1, 1])
 FIRST = chunk(0, record(2, 1, 0, 16, 0, 0, 0, b"f") + record(8, 1, b"cache\tmisses") + SWITCH
@@ -47,8 +16,7 @@ LAST = chunk(2, SWITCH + bytes([0x40, 7]) + record(5, 0, 0))
 
 def trace(middle):
     """One call of `f`, from 3 to 10, with this chunk in the middle of it."""
-    header = struct.pack("<8sHHBBHQI", b"\x89JITREG\n", 2, 32, 0, 1, 62, 0, 42)
-    Path("trace").write_bytes(header + checksum(header) + FIRST + middle + LAST)
+    Path("trace").write_bytes(header() + FIRST + middle + LAST)
     return "trace"
 
 
