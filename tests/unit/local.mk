@@ -23,7 +23,7 @@ if READER
 unit_support_sources += jitreg/cli/code/arrows.c
 unit_support_sources += jitreg/cli/code/disassembler.c
 unit_support_sources += jitreg/cli/code/disassembly.c
-unit_support_sources += jitreg/cli/code/tiers.c
+unit_support_sources += jitreg/cli/reading/tiers.c
 unit_support_sources += jitreg/cli/console/heap.c
 unit_support_sources += jitreg/cli/console/messages.c
 unit_support_sources += jitreg/cli/console/terminal.c

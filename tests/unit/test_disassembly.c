@@ -7,7 +7,7 @@
 
 #include "heap.h"
 #include "jitreg/cli/code/arrows.h"
-#include "jitreg/cli/code/tiers.h"
+#include "jitreg/cli/reading/tiers.h"
 
 enum {
     BASE = 0x1000,

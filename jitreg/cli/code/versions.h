@@ -3,8 +3,8 @@
 #ifndef JITREG_CLI_CODE_VERSIONS_H
 #define JITREG_CLI_CODE_VERSIONS_H
 
-#include "jitreg/cli/code/tiers.h"
 #include "jitreg/cli/reading/code.h"
+#include "jitreg/cli/reading/tiers.h"
 
 typedef struct {
     const JrBody **bodies; /* in the order in which they first ran */

@@ -212,6 +212,8 @@ static int run(const JrOptions *options)
     if (report.reading.flat && options->sort && !strstr("self|calls|name", options->sort))
         jr_fail("--mode=code keeps no figures for --sort=%s; sort by self, calls or name",
                 options->sort);
+    if (report.totals.only_self && options->sort && strcmp(options->sort, "calls") == 0)
+        jr_fail("--by=%s counts no calls; sort by self or name", options->group);
     if (report.grouping == JR_BY_LINE && !report.reading.sampled && !report.totals.only_self)
         jr_inform("each function is charged to its first line; --mode=code and --mode=sample tell "
                   "lines apart");

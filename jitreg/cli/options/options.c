@@ -81,7 +81,12 @@ void jr_print_help(const JrCommand *command)
         width += printf("--%s", option->name);
         if (option->value)
             width += printf("=%s", option->value);
-        printf("%*s%s\n", 29 - width, "", option->help);
+        /* Without stacks, a filter does not reach "what they call". */
+        const char *end = option->group & command->takes & JR_TAKES_SELECTION
+                              ? strstr(option->help, " and ")
+                              : NULL;
+        printf("%*s%.*s\n", 29 - width, "", end ? (int)(end - option->help) : INT_MAX,
+               option->help);
     }
 }
 

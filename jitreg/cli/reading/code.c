@@ -188,8 +188,9 @@ static JrBody finish_body(JrCode *code, size_t index)
 static void finish(JrCode *code, const JrFunctions *functions, const JrFilterOptions *filter)
 {
     JrCodeTables *tables = &code->store->tables;
-    JrPatterns wanted = {.globs = filter->functions, .functions = functions};
-    JrPatterns unwanted = {.globs = filter->not_functions, .functions = functions};
+    JrPatterns wanted = {.globs = filter->functions, .functions = functions, .any_tier = true};
+    JrPatterns unwanted = {
+        .globs = filter->not_functions, .functions = functions, .any_tier = true};
     code->bodies = jr_alloc(&jr_heap, tables->body_count + 1, sizeof *code->bodies);
     code->calls = jr_alloc(&jr_heap, tables->last_call + 1, sizeof *code->calls);
     for (size_t i = 0; i < tables->body_count; i++) {

@@ -190,6 +190,7 @@ JrSink jr_filter_sink(JrFilter *filter, const JrTrace *trace, JrSink target)
     JrTypedTime duration = options->min_duration;
     filter->trace = trace;
     filter->target = target;
+    filter->wanted.any_tier = filter->unwanted.any_tier = trace->header.mode == JR_MODE_CODE;
     filter->min_duration = jr_time_on_clock(duration, trace->header.clock);
     if (duration.value && !duration.has_unit && trace->header.clock != JR_CLOCK_INSTR)
         jr_misuse("--min-duration needs a unit (ns, us, ms, s), as this trace measures time");

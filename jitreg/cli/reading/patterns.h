@@ -10,6 +10,7 @@
 typedef struct {
     JrWords globs;
     const JrFunctions *functions;
+    bool any_tier;     /* generated code also matches by the name that all its tiers share */
     uint8_t *verdicts; /* by function: 0 before it is tried, then 1 plus whether it matches */
     size_t capacity;
 } JrPatterns;

@@ -11,7 +11,7 @@ import pytest
 
 from annotated import SOURCE, annotate, functions, kernel
 from harness import MACHINE, jitreg, need_program, run
-from subject import subject
+from subject import report, subject
 
 on_amd64 = pytest.mark.skipif(MACHINE != "x86_64", reason="it spells out amd64 instructions")
 
@@ -112,6 +112,13 @@ def test_each_version_has_its_tier() -> None:
         "1 of 3, baseline (Sparkplug)", "2 of 3, optimised (TurboFan)",
         "3 of 3, optimised (Maglev)"]
     assert [each["name"] for each in functions("--jit-only", "-n", 2)][-2:] == ["JS:+f a.js:1", "g"]
+
+
+def test_a_pattern_needs_no_tier() -> None:
+    kernel("JS:^f /my app/a.js:1:2", 8, "JS:*f /my app/a.js:1:2", 8, "A.f(int) [tier 4]", 8)
+    for glob, count in ("f", 2), ("JS:f /my app/a.js:1:2", 2), (r"JS:\*f *", 1), ("A.f(int)", 1):
+        assert len(functions("-F", glob)) == len(report("-F", glob)["functions"]) == count
+        assert not jitreg("annotate", "-F", glob).stderr
 
 
 def test_the_hottest_function_is_the_default() -> None:

@@ -8,7 +8,7 @@ from pathlib import Path
 import viewers
 from annotated import functions, kernel
 from harness import BIN, jitreg, need_program, run
-from subject import report
+from subject import report, subject
 
 LINES = {1: 6, 2: 2000, 4: 3000, 5: 2000, 6: 6, 7: 250, 8: 250}
 
@@ -24,6 +24,7 @@ def test_by_line() -> None:
     assert {(row["file"], row["line"]): row["self"] for row in rows} == {
         ("k.src", line): count for line, count in LINES.items()}
     result = jitreg("report", "--by=line", "--jit-only")
+    assert "counts no calls" in jitreg("report", "--by=line", "-s", "calls", status=1).stderr
     assert re.search(r"3,000 +39.9% +k.src:4\n", result.stdout) and not result.stderr
 
 
@@ -88,3 +89,8 @@ def test_callgrind_has_addresses_lines_and_inlined_frames() -> None:
     text = Path("k.callgrind").read_text()
     for row in functions("-F", "kernel")[0]["instructions"]:
         assert not row["count"] or f"\n{row['address']} {row['line']} {row['count']}\n" in text
+
+
+def test_a_line_of_another_mode_has_its_file_and_number_too() -> None:
+    rows = [row for row in report("--by=line", subject())["lines"] if "subject.c" in row["name"]]
+    assert rows and all(row["name"] == f"{row['file']}:{row['line']}" for row in rows)

@@ -1,11 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* The marks that runtimes put in names, in one table. */
-#include "jitreg/cli/code/tiers.h"
+#include "jitreg/cli/reading/tiers.h"
 
-#include <stdbool.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "jitreg/base/bytes.h"
+#include "jitreg/base/glob.h"
 #include "jitreg/cli/console/heap.h"
 
 typedef enum {
@@ -108,4 +109,19 @@ char *jr_name_without_tier(const char *name)
 {
     JrTier tier = jr_tier_of(name);
     return jr_format("%.*s%s", (int)tier.mark_start, name, name + tier.mark_start + tier.mark_size);
+}
+
+bool jr_glob_match_any_tier(const char *glob, const char *name)
+{
+    char *plain = jr_name_without_tier(name);
+    bool matches = jr_glob_match_function(glob, plain);
+    size_t tag = v8_tag_size(plain);
+    char *place = strstr(plain + tag, " /");
+    place = place ? place : strrchr(plain + tag, ' ');
+    if (tag && place && !matches) {
+        *place = '\0';
+        matches = jr_glob_match(glob, plain + tag);
+    }
+    free(plain);
+    return matches;
 }

@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* What the name of generated code says about the compiler that made it. */
-#ifndef JITREG_CLI_CODE_TIERS_H
-#define JITREG_CLI_CODE_TIERS_H
+#ifndef JITREG_CLI_READING_TIERS_H
+#define JITREG_CLI_READING_TIERS_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 typedef enum {
@@ -29,5 +30,8 @@ const char *jr_tier_kind_name(JrTierKind kind);
 
 /* The name without its mark, which is the same for each tier of a function; to be freed. */
 char *jr_name_without_tier(const char *name);
+
+/* Whether a glob matches that, or a JavaScript function's name without V8's tag and its place. */
+bool jr_glob_match_any_tier(const char *glob, const char *name);
 
 #endif
