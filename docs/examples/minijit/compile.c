@@ -160,6 +160,11 @@ static void call(Parser *p, const char *name)
     advance(p);
 }
 
+static int64_t absolute(int64_t value)
+{
+    return value < 0 ? (int64_t)(0 - (uint64_t)value) : value;
+}
+
 static void term(Parser *p)
 {
     char name[MAX_NAME];
@@ -174,6 +179,11 @@ static void term(Parser *p)
         expression(p);
         expect(p, "]");
         emit_element(p->code, p->program->data);
+    } else if (take(p, "abs")) {
+        expect(p, "(");
+        expression(p);
+        expect(p, ")");
+        emit_c_call(p->code, absolute, p->pending);
     } else {
         take_name(p, name);
         if (take(p, "("))
@@ -196,6 +206,8 @@ static void operations(Parser *p, const char *const *levels)
         advance(p);
         push(p);
         operations(p, levels + 1);
+        if (operation == '*' && p->code->bug == BUG_OPERATOR)
+            operation = '+';
         emit_operation(p->code, operation);
         p->pending--;
     }
@@ -207,6 +219,8 @@ static void conditional(Parser *p)
     size_t to_else = emit_jump_if_zero(p->code);
     expect(p, "then");
     expression(p);
+    if (p->code->bug == BUG_WILD)
+        emit_jump_to(p->code, to_else);
     size_t to_end = emit_jump(p->code);
     emit_landing(p->code, to_else);
     expect(p, "else");

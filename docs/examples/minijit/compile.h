@@ -6,10 +6,10 @@
  *     sum        = product { ( "+" | "-" ) product }
  *     product    = term { "*" term }
  *     term       = NUMBER | NAME | NAME "(" [ expression { "," expression } ] ")"
- *                | "data" "[" expression "]" | "(" expression ")"
+ *                | "data" "[" expression "]" | "abs" "(" expression ")" | "(" expression ")"
  *
  * A function may call itself and those above it. The body of an "inline" function is compiled
- * again in place of each call from another. "#" starts a comment. */
+ * again in place of each call from another. "abs" is a call into C. "#" starts a comment. */
 #ifndef MINIJIT_COMPILE_H
 #define MINIJIT_COMPILE_H
 

@@ -10,7 +10,19 @@
 #include <stdint.h>
 #include <string.h>
 
+/* The mistakes that this JIT makes on request, to show how each is found. */
+typedef enum {
+    BUG_NONE,
+    BUG_STALE,    /* The first function is retired while others still call it. */
+    BUG_CLOBBER,  /* A multiplication uses a register that belongs to the caller. */
+    BUG_MISALIGN, /* C is called with a stack that is 8 bytes off. */
+    BUG_WILD,     /* The jump over an "else" takes an offset in the code for an address. */
+    BUG_OPERATOR, /* A multiplication adds. */
+    BUG_COUNT
+} Bug;
+
 typedef struct {
+    Bug bug;
     unsigned char *bytes;
     size_t capacity;
     size_t size; /* Counts on past the capacity, so one check after emitting is enough. */
@@ -48,6 +60,11 @@ void emit_operation(Code *code, int operation);
 
 /* Calls the function at offset `target`. */
 void emit_call(Code *code, size_t target);
+
+/* value = function(value), by the C convention, with so many values on the stack. */
+void emit_c_call(Code *code, int64_t (*function)(int64_t), int pending);
+
+void emit_jump_to(Code *code, uintptr_t address);
 
 /* Forward jumps. Each returns what emit_landing needs to aim it at the next instruction. */
 size_t emit_jump(Code *code);

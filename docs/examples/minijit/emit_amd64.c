@@ -66,7 +66,10 @@ void emit_operation(Code *code, int operation)
         EMIT(code, "\x48\x29\xc8"); /* sub rax, rcx */
         break;
     case '*':
-        EMIT(code, "\x48\x0f\xaf\xc1"); /* imul rax, rcx */
+        if (code->bug == BUG_CLOBBER)
+            EMIT(code, "\x48\x89\xcb\x48\x0f\xaf\xc3"); /* mov rbx, rcx; imul rax, rbx */
+        else
+            EMIT(code, "\x48\x0f\xaf\xc1"); /* imul rax, rcx */
         break;
     default:
         EMIT(code, "\x48\x39\xc8\x0f\x9c\xc0\x0f\xb6\xc0"); /* cmp rax, rcx; setl; movzx */
@@ -77,6 +80,23 @@ void emit_call(Code *code, size_t target)
 {
     EMIT(code, "\xe8"); /* call target */
     emit_int32(code, (int32_t)(target - (code->size + 4)));
+}
+
+void emit_c_call(Code *code, int64_t (*function)(int64_t), int pending)
+{
+    EMIT(code, "\x48\x89\xc7\x48\x83\xe4\xf0"); /* mov rdi, rax; and rsp, -16 */
+    if (code->bug == BUG_MISALIGN)
+        emit_push(code);
+    emit_constant(code, (intptr_t)function);
+    EMIT(code, "\xff\xd0\x48\x8d\xa5"); /* call rax; lea rsp, [rbp + offset] */
+    emit_int32(code, -8 * pending);
+}
+
+void emit_jump_to(Code *code, uintptr_t address)
+{
+    EMIT(code, "\x48\xb9"); /* mov rcx, address */
+    code_append(code, &address, sizeof address);
+    EMIT(code, "\xff\xe1"); /* jmp rcx */
 }
 
 size_t emit_jump(Code *code)

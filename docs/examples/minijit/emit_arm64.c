@@ -71,7 +71,12 @@ void emit_operation(Code *code, int operation)
         emit(code, 0xcb000020); /* sub x0, x1, x0 */
         break;
     case '*':
-        emit(code, 0x9b007c20); /* mul x0, x1, x0 */
+        if (code->bug == BUG_CLOBBER) {
+            emit(code, 0xaa0003f3); /* mov x19, x0 */
+            emit(code, 0x9b137c20); /* mul x0, x1, x19 */
+        } else {
+            emit(code, 0x9b007c20); /* mul x0, x1, x0 */
+        }
         break;
     default:
         emit(code, 0xeb00003f); /* cmp x1, x0 */
@@ -82,6 +87,32 @@ void emit_operation(Code *code, int operation)
 void emit_call(Code *code, size_t target)
 {
     emit(code, 0x94000000 | branch_distance(code->size, target)); /* bl target */
+}
+
+/* x16 = address, and the value at hand stays. */
+static void emit_address(Code *code, uintptr_t address)
+{
+    emit(code, 0xaa0003e1); /* mov x1, x0 */
+    emit_constant(code, (int64_t)address);
+    emit(code, 0xaa0003f0); /* mov x16, x0 */
+    emit(code, 0xaa0103e0); /* mov x0, x1 */
+}
+
+void emit_c_call(Code *code, int64_t (*function)(int64_t), int pending)
+{
+    (void)pending; /* Slots of 16 bytes keep the stack aligned. */
+    emit_address(code, (uintptr_t)function);
+    if (code->bug == BUG_MISALIGN)
+        emit(code, 0xd10023ff); /* sub sp, sp, 8 */
+    emit(code, 0xd63f0200);     /* blr x16 */
+    if (code->bug == BUG_MISALIGN)
+        emit(code, 0x910023ff); /* add sp, sp, 8 */
+}
+
+void emit_jump_to(Code *code, uintptr_t address)
+{
+    emit_address(code, address);
+    emit(code, 0xd61f0200); /* br x16 */
 }
 
 size_t emit_jump(Code *code)

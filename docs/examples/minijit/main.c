@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* minijit FILE: compiles a program to machine code, runs its last function and prints the result.
+/* minijit [--bug=NAME] FILE: compiles a program to machine code, runs its last function and prints
+ * the result. The switch plants one of the bugs that emit.h lists.
+ *
  * All that a JIT must do for Valgrind is in name_functions, give_lines, give_inlined_calls,
  * forget_functions and run. Its code keeps a frame pointer, so it needs no unwind data. */
 #include <err.h>
@@ -11,6 +13,8 @@
 #include <valgrind/jitreg.h>
 
 #include "compile.h"
+
+#define USAGE "usage: minijit [--bug=none|stale|clobber|misalign|wild|operator] FILE"
 
 enum {
     CODE_CAPACITY = 1 << 20,
@@ -52,9 +56,9 @@ static void give_inlined_calls(const Program *program, const char *file)
 }
 
 /* Needed when a JIT keeps the memory for other uses; munmap would retire the names by itself. */
-static void forget_functions(const Program *program)
+static void forget_functions(const Program *program, int first, int end)
 {
-    for (int i = 0; i < program->function_count; i++) {
+    for (int i = first; i < end; i++) {
         const Function *f = &program->functions[i];
         VALGRIND_JIT_UNREGISTER_MAP(f->name, program->code.bytes + f->start);
     }
@@ -65,6 +69,7 @@ static int64_t run(const void *start)
 {
     int64_t (*entry)(void) = (int64_t(*)(void))start;
 
+    __builtin_unwind_init(); /* Saves main's registers, so that it survives --bug=clobber. */
     JITREG_START();
     int64_t result = entry();
     JITREG_STOP();
@@ -87,12 +92,27 @@ static const char *read_source(const char *path)
     return source;
 }
 
+static Bug parse_bug(const char *option)
+{
+    static const char *const options[BUG_COUNT] = {"--bug=none",    "--bug=stale",
+                                                   "--bug=clobber", "--bug=misalign",
+                                                   "--bug=wild",    "--bug=operator"};
+
+    for (Bug bug = 0; bug < BUG_COUNT; bug++) {
+        if (strcmp(option, options[bug]) == 0)
+            return bug;
+    }
+    errx(2, USAGE);
+}
+
 int main(int argc, char **argv)
 {
     static Program program;
 
-    if (argc != 2)
-        errx(2, "usage: minijit FILE");
+    if (argc != 2 && argc != 3)
+        errx(2, USAGE);
+    program.code.bug = argc == 3 ? parse_bug(argv[1]) : BUG_NONE;
+    const char *file = argv[argc - 1];
 
     int64_t *data = malloc(DATA_COUNT * sizeof *data);
     char *code =
@@ -105,18 +125,20 @@ int main(int argc, char **argv)
     program.code.bytes = (unsigned char *)code;
     program.code.capacity = CODE_CAPACITY;
 
-    compile(&program, argv[1], read_source(argv[1]));
+    compile(&program, file, read_source(file));
     if (program.function_count == 0 || program.functions[program.function_count - 1].parameters)
-        errx(EXIT_FAILURE, "%s: must end with a function without parameters", argv[1]);
+        errx(EXIT_FAILURE, "%s: must end with a function without parameters", file);
     if (mprotect(code, CODE_CAPACITY, PROT_READ | PROT_EXEC) != 0)
         err(EXIT_FAILURE, "mprotect");
     __builtin___clear_cache(code, code + program.code.size);
 
     name_functions(&program);
-    give_lines(&program, argv[1]);
-    give_inlined_calls(&program, argv[1]);
+    give_lines(&program, file);
+    give_inlined_calls(&program, file);
+    int retired = program.code.bug == BUG_STALE;
+    forget_functions(&program, 0, retired);
     printf("%" PRId64 "\n", run(code + program.functions[program.function_count - 1].start));
-    forget_functions(&program);
+    forget_functions(&program, retired, program.function_count);
 
     munmap(code, CODE_CAPACITY);
     free(data);

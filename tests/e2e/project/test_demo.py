@@ -22,6 +22,7 @@ def minijit(source, status=0):
     ("fn f() = 2 + 3 * 4 - 1 - 1", 12),
     ("fn f() = (0 - 5000000000) * 3", -15000000000),
     ("fn f() = (0 - 1 < 0) + 2 * (1 < 1)", 1),
+    ("fn g(a) = 1 + abs(a) fn f() = g(0 - 4) * 10 + abs(2)", 52),
     ("fn f() = data[0] * 10 + data[1 + 2]", 25),
     ("fn g(a, b, c) = a * 100 + b * 10 + c fn f() = g(1, g(0, 0, 2), 3)", 123),
     ("fn fact(n) = if n then n * fact(n - 1) else 1 fn f() = fact(20)", 2432902008176640000),
@@ -32,6 +33,14 @@ def minijit(source, status=0):
 ])
 def test_results(source, result):
     assert minijit(source).stdout == f"{result}\n"
+
+
+@pytest.mark.parametrize("bug, status, printed", [
+    ("none", 0, "35\n"), ("stale", 0, "35\n"), ("clobber", 0, "35\n"), ("misalign", 0, "35\n"),
+    ("wild", -11, ""), ("operator", 0, "21\n"), ("other", 2, "")])
+def test_planted_bugs(bug, status, printed):
+    program = EXAMPLES / "minijit" / "bugs.mini"
+    assert run(MINIJIT, f"--bug={bug}", program, status=status).stdout == printed
 
 
 @pytest.mark.portable
