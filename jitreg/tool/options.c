@@ -17,7 +17,6 @@ enum {
 
 Options options = {
     .out_file = "jitreg.out.%p",
-    .collect_at_start = True,
     .max_depth = JR_DEPTH_MAX,
     .max_size = 4ULL << 30,
     .tracks_calls = True,
@@ -26,6 +25,7 @@ Options options = {
 static const HChar *const clock_names[] = {"time", "instr", "cpu"};
 
 static const HChar *min_duration;
+static Bool has_chosen_start; /* by --collect-atstart */
 
 void options_print_usage(const HChar *choice_of_mode)
 {
@@ -36,6 +36,9 @@ void options_print_usage(const HChar *choice_of_mode)
         "                               processor time [time]\n"
         "    --max-size=<size>          stop recording at this size; 0 for no limit [4G]\n"
         "    --collect-atstart=yes|no   no: wait for JITREG_START or vgdb's 'start' [yes]\n"
+        "    --start-at=<glob>          turn collection on, for all threads, on entry to\n"
+        "                               these functions; implies --collect-atstart=no\n"
+        "    --stop-at=<glob>           turn it off on entry to these\n"
         "    --toggle-collect=<glob>    collect only inside these functions\n"
         "    --fn-skip=<glob>           charge these functions to their callers\n"
         "    --obj-skip=<glob>          the same for all functions of these objects\n"
@@ -74,7 +77,6 @@ static void parse_clock(const HChar *argument, const HChar *text)
 static Bool parse_plain_option(const HChar *argument)
 {
     return VG_STR_CLO(argument, "--jitreg-out-file", options.out_file) ||
-           VG_BOOL_CLO(argument, "--collect-atstart", options.collect_at_start) ||
            VG_BINT_CLO(argument, "--max-depth", options.max_depth, 1, JR_DEPTH_MAX) ||
            VG_STR_CLO(argument, "--min-duration", min_duration) ||
            VG_STR_CLO(argument, "--jitreg-repeatable", options.repeatable) ||
@@ -89,6 +91,8 @@ Bool options_parse(const HChar *argument)
         parse_max_size(argument, text);
     else if (VG_STR_CLO(argument, "--clock", text))
         parse_clock(argument, text);
+    else if (VG_BOOL_CLO(argument, "--collect-atstart", options.collect_at_start))
+        has_chosen_start = True;
     else
         return parse_plain_option(argument) || patterns_parse(argument);
     return True;
@@ -117,6 +121,8 @@ void options_finish(void)
     if (min_duration)
         options.min_duration = options_duration("--min-duration", min_duration);
     patterns_finish(options_duration);
-    options.is_filtered =
-        patterns_given || options.min_duration || options.max_depth != JR_DEPTH_MAX;
+    if (!has_chosen_start)
+        options.collect_at_start = !(patterns_given & 1 << PATTERN_START);
+    options.is_filtered = (patterns_given & ~PATTERNS_OF_MARKERS) || options.min_duration ||
+                          options.max_depth != JR_DEPTH_MAX;
 }

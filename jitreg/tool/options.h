@@ -16,7 +16,7 @@ typedef struct {
     UInt max_depth;
     ULong min_duration; /* in the clock's unit */
     ULong max_size;
-    Bool is_filtered;        /* by a pattern, a depth or a duration */
+    Bool is_filtered;        /* by a depth, a duration, or a pattern that is no marker's */
     Bool tracks_calls;       /* false if the mode needs no shadow stack */
     const HChar *repeatable; /* the value of that INFO key, or NULL */
     const HChar *handover;

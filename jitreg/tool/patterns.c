@@ -9,6 +9,7 @@
 #include "pub_tool_libcprint.h"
 #include "pub_tool_mallocfree.h"
 #include "pub_tool_options.h"
+#include "pub_tool_xarray.h"
 
 #include "jitreg/base/glob.h"
 #include "jitreg/core/pub_tool_jit.h"
@@ -19,10 +20,13 @@ typedef struct {
     const HChar *duration; /* PATTERN_SLOW only */
     ULong limit;
     Bool matched;
+    Bool was_entered; /* these two are for markers */
+    Bool was_late;
 } Pattern;
 
-static const HChar *const names[PATTERN_KINDS] = {"--toggle-collect", "--fn-skip", "--obj-skip",
-                                                  "--backtrace-at", "--snapshot-slower-than"};
+static const HChar *const names[PATTERN_KINDS] = {
+    "--toggle-collect",       "--fn-skip",  "--obj-skip", "--backtrace-at",
+    "--snapshot-slower-than", "--start-at", "--stop-at"};
 
 UInt patterns_given;
 
@@ -95,10 +99,54 @@ ULong patterns_slow_limit(const HChar *function)
     return least;
 }
 
+static Bool is_marker(const Pattern *pattern)
+{
+    return (PATTERNS_OF_MARKERS >> pattern->kind & 1) != 0;
+}
+
+void patterns_note_entry(const HChar *function)
+{
+    for (Pattern *p = patterns; p < patterns + count; p++)
+        p->was_entered = p->was_entered || (is_marker(p) && matches(p, function, NULL));
+}
+
+void patterns_note_late_name(const HChar *function)
+{
+    for (Pattern *p = patterns; p < patterns + count; p++)
+        p->was_late = p->was_late || (is_marker(p) && matches(p, function, NULL));
+}
+
+/* NULL if nothing is amiss. */
+static const HChar *complaint(const Pattern *pattern)
+{
+    if (pattern->was_late)
+        return "missed calls that came before their function had its name";
+    if (!pattern->matched)
+        return "matched nothing";
+    return is_marker(pattern) && !pattern->was_entered ? "matched nothing that was called" : NULL;
+}
+
+const HChar *patterns_missed_markers(void)
+{
+    static XArray *text;
+    if (text)
+        VG_(deleteXA)(text);
+    text = VG_(newXA)(VG_(malloc), "jitreg.missed", VG_(free), sizeof(HChar));
+    for (const Pattern *p = patterns; p < patterns + count; p++) {
+        if (is_marker(p) && complaint(p))
+            VG_(xaprintf)(text, "%s%s=%s %s", VG_(sizeXA)(text) ? "; " : "", names[p->kind],
+                          p->glob, complaint(p));
+    }
+    VG_(addBytesToXA)(text, "", 1);
+    return VG_(indexXA)(text, 0);
+}
+
 void patterns_warn_of_unmatched(void)
 {
     for (const Pattern *p = patterns; p < patterns + count; p++) {
-        if (!p->matched)
-            VG_(umsg)("Warning: %s=%s matched nothing.\n", names[p->kind], p->glob);
+        if (complaint(p))
+            VG_(umsg)("Warning: %s=%s %s.\n", names[p->kind], p->glob, complaint(p));
     }
+    if (patterns_missed_markers()[0])
+        VG_(umsg)("A marker must not be inlined, and must have its name when it is called.\n");
 }

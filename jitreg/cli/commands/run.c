@@ -82,6 +82,7 @@ const JrCommand jr_record_command = {
     .details = SETUP_HELP
     "      --repeatable  --clock=instr, and the runtime's settings for steady counts\n\n"
     "Other options go to the tool; `valgrind --tool=jitreg --help` lists them.\n"
+    "--start-at=GLOB and --stop-at=GLOB record only between calls of those functions.\n"
     "-o FILE is short for --jitreg-out-file=FILE.\n\n"
     "Examples:\n"
     "  jitreg record -- node app.js\n"

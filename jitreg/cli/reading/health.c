@@ -79,6 +79,8 @@ static const char *why_no_calls(const JrTrace *trace, const JrPlayed *played)
     const char *options = jr_trace_info(trace, "options");
     if (trace->damage.found || !trace->has_end || jr_trace_has_stopped(trace))
         return "they were probably in the part that is missing";
+    if (strstr(options, "--start-at="))
+        return "probably no function of --start-at was called";
     if (!played->starts && strstr(options, "--collect-atstart=no"))
         return "it was recorded with --collect-atstart=no, and nothing called JITREG_START()";
     if (!played->starts && strstr(options, "--toggle-collect"))
@@ -103,6 +105,9 @@ void jr_health_warn(const char *name, const JrTrace *trace, const JrPlayed *play
     else if (!jr_trace_is_complete(trace))
         jr_warn("%s is incomplete: %s", name, ending);
     free(ending);
+    if (*jr_trace_info(trace, "missed-markers"))
+        jr_warn("%s may not hold the part of the run that was meant: %s", name,
+                jr_trace_info(trace, "missed-markers"));
     if (!played->has_calls && !played->stopped_early && trace->header.mode != JR_MODE_BBV)
         jr_warn("%s has no events; %s", name, why_no_calls(trace, played));
 }

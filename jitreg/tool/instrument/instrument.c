@@ -30,7 +30,7 @@ void instrument_count_with(IRSB *(*count)(IRSB *in))
 
 void instrument_start(const Helpers *quick, const BlockCounter *by_block, Bool keeps_return_site)
 {
-    quick_helpers = options.is_filtered ? NULL : quick;
+    quick_helpers = options.is_filtered || patterns_given ? NULL : quick;
     counting = options.clock == JR_CLOCK_INSTR && !own_count;
     counter = by_block;
     keeps_site = keeps_return_site;

@@ -42,7 +42,9 @@ static void count_toggle(const JrFrame *frame)
 static void on_enter(JrFrame *frame, UInt function, ULong time, Bool is_call)
 {
     counting_enter(frame, function, time, is_call);
-    if (is_call && is_toggle(frame))
+    if (is_call && recorder.is_at_start)
+        edges_count_function(jr_frame_function(frame));
+    else if (is_call && is_toggle(frame))
         count_toggle(frame);
 }
 

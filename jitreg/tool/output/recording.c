@@ -160,6 +160,8 @@ void recording_end(JrEnd reason, ULong detail)
     const HChar *missing = what_is_missing ? what_is_missing() : NULL;
     if (missing)
         recording_info("missing", missing);
+    if ((patterns_given & PATTERNS_OF_MARKERS) && reason != JR_END_SNAPSHOT)
+        recording_info("missed-markers", patterns_missed_markers());
     note_sources();
     if (!recording_encoder.facts_only)
         recording_event(clock_now(), &(JrFields){JR_RECORD_END, 2, {reason, detail}, {NULL}});

@@ -39,8 +39,8 @@ typedef struct {
 
     /* ---- Instrumentation, which the recorder never uses. All of these are optional. ---- */
 
-    /* By clock, from instrument/quick.h. They stand in for the general helpers when no filter is in
-     * use. */
+    /* By clock, from instrument/quick.h. They stand in for the general helpers when no filter or
+     * marker is in use. */
     const struct Helpers *quick[JR_CLOCK_CPU + 1];
     /* These two are as in instrument/instrument.h. */
     const struct BlockCounter *counter;

@@ -129,7 +129,7 @@ void process_start(const Mode *mode)
     functions_start(last_ids[FUNCTIONS], last_ids[PATHS]);
     threads_start(last_ids[THREADS]);
     stacks_start(last_ids[STACKS], (StackHooks){mode->waited, mode->forget});
-    recorder_start(mode);
+    recorder_start(mode, threads_collect);
     places_start(recorder_event);
     has_file = recorder.mode->begin(&output);
     /* Only the first program may be refused: a later one is the guest's own doing. */

@@ -30,6 +30,7 @@ static UInt period = 1;   /* changes whenever the mode forgets all frames */
 static size_t first_held; /* an index into the current stack, or 0 */
 static Bool is_running;   /* whether the mode was told of a thread that has not paused since */
 static uint64_t discards; /* a stack's `stamp` is what this was when it was last checked */
+static void (*collect_in_all_threads)(Bool on);
 
 static Bool is_full(void)
 {
@@ -155,13 +156,40 @@ static void print_entry(void)
     recorder_backtrace("Backtrace on entry", functions[recorder.stack->top->code].address);
 }
 
+/* The top frame's function has just been called. False if that leaves collection as it is;
+ * otherwise the frame needs nothing more. A function that is both kinds of marker acts as each in
+ * turn. */
+static Bool obey_marker(JrStack *stack, UInt patterns)
+{
+    if (!(patterns & PATTERNS_OF_MARKERS))
+        return False;
+    patterns_note_entry(functions_name(jr_frame_function(stack->top)));
+    if (!(patterns & 1 << (recorder.collecting ? PATTERN_STOP : PATTERN_START)))
+        return False;
+    if (recorder.collecting) {
+        collect_in_all_threads(False);
+        return True;
+    }
+    /* A start shows the open frames as entered earlier, but this one is a call. */
+    stack->top--;
+    collect_in_all_threads(True);
+    stack->top++;
+    recorder.is_at_start = True;
+    begin_call(stack, is_collected(stack->top - 1), True);
+    recorder.is_at_start = False;
+    return True;
+}
+
 void recorder_entered(void *context, JrStack *stack, bool is_call)
 {
     (void)context;
     JrFrame *frame = stack->top;
     frame->shown = 0;
-    if ((classify(frame) & BACKTRACE_PATTERN) && is_call)
+    UInt patterns = classify(frame);
+    if ((patterns & BACKTRACE_PATTERN) && is_call)
         print_entry();
+    if (is_call && obey_marker(stack, patterns))
+        return;
     if (recorder.collecting && is_full())
         recorder_collect(False);
     begin_call(stack, is_collected(frame - 1), is_call);
@@ -197,6 +225,8 @@ static void replaced(void *context, JrStack *stack, uint32_t old, bool is_call)
     UInt patterns = classify(frame);
     if ((patterns & BACKTRACE_PATTERN) && is_call)
         print_entry();
+    if (is_call && obey_marker(stack, patterns))
+        return;
     Bool is_unsure = old && functions_compare(context, old, frame->code) == JR_KIN_UNSURE;
     if ((!frame_is_visible(frame) && next.shown) || (is_unsure && options.min_duration)) {
         /* What a skipped function does is charged to the one that jumped to it. */
@@ -364,8 +394,9 @@ Bool recorder_mark(const HChar *text)
     return True;
 }
 
-void recorder_start(const Mode *mode)
+void recorder_start(const Mode *mode, void (*collect)(Bool on))
 {
+    collect_in_all_threads = collect;
     recorder.mode = mode;
     recorder.shadow = (JrShadow){.allocator = &jr_core_allocator,
                                  .listener = {.entered = recorder_entered,

@@ -22,13 +22,15 @@ typedef struct {
     UInt thread;
     ThreadId tid; /* Valgrind's number for it */
     Bool collecting;
+    Bool is_at_start; /* the frame being shown is that of the marker which began collection */
     const Mode *mode;
     JrShadow shadow;
 } Recorder;
 
 extern Recorder recorder;
 
-void recorder_start(const Mode *mode);
+/* A marker calls `collect`, which is to call recorder_collect. */
+void recorder_start(const Mode *mode, void (*collect)(Bool on));
 
 /* The mode has begun a file, in which nothing is shown yet. */
 void recorder_begin(Bool collecting);

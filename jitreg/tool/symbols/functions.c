@@ -351,6 +351,8 @@ static void name_late(UInt id, const HChar *name, Addr entry)
     functions[id].is_provisional = False;
     borrow_name(id, named, entry);
     late_names++;
+    if (functions[id].patterns & PATTERNS_OF_MARKERS)
+        patterns_note_late_name(name);
 }
 
 void functions_name_late(Addr start, Addr end, const HChar *name, Bool is_gone)
