@@ -2,6 +2,7 @@
 /* The instrumentation of code mode. */
 #include "jitreg/tool/code/stretches.h"
 
+#include "jitreg/base/map.h"
 #include "jitreg/tool/arch.h"
 #include "jitreg/tool/code/counters.h"
 #include "jitreg/tool/code/edges.h"
@@ -10,7 +11,12 @@
 #include "jitreg/tool/code/room.h"
 #include "jitreg/tool/instrument/ir.h"
 #include "jitreg/tool/instrument/shortcuts.h"
+#include "jitreg/tool/options.h"
 #include "jitreg/trace/code_items.h"
+
+enum {
+    STUB_TRANSLATIONS_MAX = 16
+};
 
 typedef struct {
     const IRSB *in;
@@ -176,7 +182,7 @@ static void add_indirect_jump(const Walk *walk)
 
 static void on_end(Walk *walk)
 {
-    IRExpr *next = walk->in->next;
+    IRExpr *next = walk->out->next;
     IRJumpKind kind = walk->id ? walk->in->jumpkind : Ijk_INVALID;
     Bool is_direct = next->tag == Iex_Const;
     Addr target = is_direct ? next->Iex.Const.con->Ico.U64 : 0;
@@ -195,12 +201,35 @@ static void on_end(Walk *walk)
         add_indirect_jump(walk);
 }
 
+/* Makes the jump of a linker's stub a direct one, which needs no helper. The block is translated
+ * again when the stub's slot has changed, unless that keeps happening. */
+static void fix_stub_target(IRSB *out, Addr stub)
+{
+    static JrMap translations; /* by the stub's address */
+    UWord unused = 0;
+    Addr slot = out->next->tag == Iex_Const ? 0 : arch_stub_slot(stub, &unused);
+    Addr target = 0;
+    uint64_t count = slot ? jr_map_get(&translations, stub) : 0;
+    if (!slot || count == STUB_TRANSLATIONS_MAX || places_region(stub).kind != REGION_STUB ||
+        !VG_(jit_read_guest)(&target, slot, sizeof target))
+        return;
+    jr_map_put(&translations, &jr_core_allocator, stub, count + 1);
+    addStmtToIRSB(out, IRStmt_Put(offsetof(VexGuestArchState, guest_CMSTART), ir_word(stub)));
+    addStmtToIRSB(out, IRStmt_Put(offsetof(VexGuestArchState, guest_CMLEN), ir_word(1)));
+    IRExpr *differs =
+        ir_binary(out, Ity_I1, Iop_CmpNE64, ir_load(out, Ity_I64, ir_word(slot)), ir_word(target));
+    addStmtToIRSB(out, IRStmt_Exit(differs, Ijk_InvalICache, IRConst_U64(stub), ARCH_IP));
+    out->next = ir_word(target);
+}
+
 IRSB *stretches_instrument(IRSB *in)
 {
     Walk walk = {.in = in, .out = deepCopyIRSBExceptStmts(in)};
     /* What comes first checks whether the code has changed. */
     while (walk.first < in->stmts_used && in->stmts[walk.first]->tag != Ist_IMark)
         addStmtToIRSB(walk.out, in->stmts[walk.first++]);
+    if (!options.tracks_calls && in->jumpkind == Ijk_Boring && walk.first < in->stmts_used)
+        fix_stub_target(walk.out, in->stmts[walk.first]->Ist.IMark.addr);
     for (Int i = walk.first; i < in->stmts_used; i++) {
         const IRStmt *statement = in->stmts[i];
         walk.can_fault |= can_fault(statement);

@@ -64,8 +64,12 @@ def test_fatal_fault(name: str) -> None:
 
 
 @amd64_only
-def test_division_by_zero_and_repeated_instruction() -> None:
-    count("amd64")
+def test_division_by_zero_repeated_instruction_and_changing_stub() -> None:
+    trace = count("amd64")
+    assert (trace.calls("first"), trace.calls("second")) == (20, 10)
+    assert {"<linker stub>": 30} in calls_from("amd64")
+    assert [one.count for code in read_bodies(name="<linker stub>") for one in code.instructions
+            if one.calls == {"first": 20, "second": 10}] == [30]
     assert body("divide").counts == [30, 30, 30, 20, 20, 30]
     assert body("fill").counts == [30, 30, 30]
     assert body("fill").instructions[1].flags == REPEATS

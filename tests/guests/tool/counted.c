@@ -122,6 +122,16 @@ FUNCTION void crashes(void)
     run(code, 4, (const int *)page(PROT_NONE));
 }
 
+FUNCTION void first(void)
+{
+    WORK();
+}
+
+FUNCTION void second(void)
+{
+    WORK();
+}
+
 #if defined(__x86_64__)
 int divide(int by);
 void fill(char *to, long unused, long also_unused, long count);
@@ -130,6 +140,11 @@ __asm__(".pushsection .text\n.type divide, @function\n"
         "divide: mov $7, %eax; xor %edx, %edx; div %edi; add $1, %eax; add (%rsp), %eax\n"
         "divide_resume: ret\n.size divide, . - divide\n.type fill, @function\n"
         "fill: xor %eax, %eax; rep stosb; ret\n.size fill, . - fill\n.popsection");
+
+/* With a symbol of no size, it looks like a linker's. */
+Callee stub_slot;
+void through_stub(void);
+__asm__(".pushsection .text\nthrough_stub: jmp *stub_slot(%rip)\n.popsection");
 
 static void skip_division(int signal, siginfo_t *info, void *context)
 {
@@ -144,6 +159,9 @@ FUNCTION void amd64(void)
     for (int i = 0; i < 30; i++) {
         divide(i % 3);
         fill(buffer, 0, 0, i);
+        stub_slot = i % 3 ? first : second;
+        through_stub();
+        WORK();
     }
 }
 #else
@@ -214,16 +232,6 @@ FUNCTION void named_late(void)
     } else if (strcmp(arguments[2], "request") != 0) {
         write_map(code);
     }
-}
-
-FUNCTION void first(void)
-{
-    WORK();
-}
-
-FUNCTION void second(void)
-{
-    WORK();
 }
 
 FUNCTION void passes_on(void)
