@@ -3,7 +3,9 @@
 #include "jitreg/tool/code/counters.h"
 
 #include "pub_tool_libcbase.h"
+#include "pub_tool_machine.h"
 #include "pub_tool_mallocfree.h"
+#include "pub_tool_threadstate.h"
 
 #include "jitreg/base/bytes.h"
 #include "jitreg/base/map.h"
@@ -76,11 +78,19 @@ static void grow(Values *values)
     *values = grown;
 }
 
+void counters_publish(void)
+{
+    ThreadId tid = VG_(get_running_tid)();
+    if (tid != VG_INVALID_THREADID)
+        VG_(set_shadow_regs_area)(tid, 2, 0, sizeof counters_now, (const UChar *)&counters_now);
+}
+
 static void choose(Values *values)
 {
     grow(values);
     chosen = values;
     counters_now = values->items;
+    counters_publish();
 }
 
 UInt counters_find(const Term *terms, UInt count, UInt settled, Addr start)

@@ -9,6 +9,8 @@
 
 #include "pub_tool_basics.h"
 
+#include "pub_tool_guest.h"
+
 #include "jitreg/tool/code/room.h"
 
 typedef enum {
@@ -27,6 +29,14 @@ typedef struct {
 /* The running thread's values, by counter. It moves whenever a counter is added, or another thread
  * is chosen. Item 0 is no counter: a stretch that can fault puts its own number there. */
 extern ULong *counters_now;
+
+/* Translations find a copy of that pointer here, in the guest state's second shadow. */
+enum {
+    COUNTERS_OFFSET = 2 * sizeof(VexGuestArchState)
+};
+
+/* Renews that copy for the running thread. Call it whenever guest code is about to run. */
+void counters_publish(void);
 
 /* The counter with these terms, in order of execution. The first `settled` of them hold as soon as
  * the stretch begins, which it does in or just after the instruction at `start`. */

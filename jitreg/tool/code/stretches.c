@@ -22,6 +22,7 @@ typedef struct {
     const IRSB *in;
     IRSB *out;
     Surroundings around;
+    IRExpr *values; /* counters_now */
     /* The current instruction. */
     UInt id;
     Addr address;
@@ -100,14 +101,17 @@ static void copy_division(IRSB *out, IRStmt *statement, Addr address)
     addStmtToIRSB(out, IRStmt_Put(RETURN_COUNT_OFFSET, result));
 }
 
-static void add_counter(const Walk *walk)
+static void add_counter(Walk *walk)
 {
     IRSB *out = walk->out;
     if (!walk->term_count && !walk->can_fault)
         return;
     UInt counter =
         walk->term_count ? counters_find(terms, walk->term_count, walk->settled, walk->start) : 0;
-    IRExpr *values = ir_load(out, Ity_I64, ir_word((UWord)&counters_now));
+    /* The shadow stack's helpers may switch collection within the block. */
+    if (!walk->values || options.tracks_calls)
+        walk->values = ir_assign(out, Ity_I64, IRExpr_Get(COUNTERS_OFFSET, Ity_I64));
+    IRExpr *values = walk->values;
     if (walk->can_fault)
         ir_store(out, values, ir_word(counter));
     if (!counter)

@@ -48,6 +48,13 @@ static void on_enter(JrFrame *frame, UInt function, ULong time, Bool is_call)
         count_toggle(frame);
 }
 
+static void on_poll(Bool has_stopped, ULong blocks)
+{
+    (void)blocks;
+    if (!has_stopped)
+        counters_publish();
+}
+
 static void write_counts(void)
 {
     trace_clock.instructions = clock_base + writer_write(id_base);
@@ -118,6 +125,7 @@ const Mode code_mode = {
     .event = counting_event,
     .snapshot = snapshots_take,
     .thread_ended = counters_end_thread,
+    .poll = on_poll,
     .faulted = counters_fault,
     .handler_begins = edges_count_arrival,
 };
