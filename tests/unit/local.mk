@@ -25,6 +25,8 @@ unit_support_sources += jitreg/cli/code/disassembler.c
 unit_support_sources += jitreg/cli/code/disassembly.c
 unit_support_sources += jitreg/cli/reading/tiers.c
 unit_support_sources += jitreg/cli/console/heap.c
+unit_support_sources += jitreg/cli/console/labels.c
 unit_support_sources += jitreg/cli/console/messages.c
+unit_support_sources += jitreg/cli/console/shorten.c
 unit_support_sources += jitreg/cli/console/terminal.c
 endif
