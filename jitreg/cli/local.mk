@@ -29,6 +29,14 @@ configured-libexec.c: configured-libexec-check
 		test "$$line" = "$$(cat $@ 2>/dev/null)" || echo "$$line" >$@
 
 cli_sources =
+cli_sources += jitreg/cli/browse/browser.c
+cli_sources += jitreg/cli/browse/layout.c
+cli_sources += jitreg/cli/browse/line.c
+cli_sources += jitreg/cli/browse/pages.c
+cli_sources += jitreg/cli/browse/profile.c
+cli_sources += jitreg/cli/browse/screen.c
+cli_sources += jitreg/cli/browse/search.c
+cli_sources += jitreg/cli/browse/view.c
 cli_sources += jitreg/cli/code/arrows.c
 cli_sources += jitreg/cli/code/disassembler.c
 cli_sources += jitreg/cli/code/disassembly.c
@@ -44,6 +52,7 @@ cli_sources += jitreg/cli/code/targets.c
 cli_sources += jitreg/cli/code/versions.c
 cli_sources += jitreg/cli/commands/annotate.c
 cli_sources += jitreg/cli/commands/backtrace.c
+cli_sources += jitreg/cli/commands/browse.c
 cli_sources += jitreg/cli/commands/diff.c
 cli_sources += jitreg/cli/commands/diff_changes.c
 cli_sources += jitreg/cli/commands/dump.c

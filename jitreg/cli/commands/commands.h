@@ -10,6 +10,7 @@ extern const JrCommand jr_run_command;
 extern const JrCommand jr_record_command;
 extern const JrCommand jr_info_command;
 extern const JrCommand jr_report_command;
+extern const JrCommand jr_browse_command;
 extern const JrCommand jr_annotate_command;
 extern const JrCommand jr_replay_command;
 extern const JrCommand jr_tree_command;
