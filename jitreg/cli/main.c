@@ -51,7 +51,7 @@ static int run(const JrCommand *command, int count, char **arguments)
         return command->run_unparsed(count, arguments);
     JrOptions options = jr_options_parse(command, count, arguments);
     jr_output_open(options.output);
-    jr_terminal_start(options.color, !options.no_pager);
+    jr_terminal_start(options.color, !options.no_pager, options.wide);
     int status = command->run(&options);
     jr_progress_clear();
     jr_options_free(&options);

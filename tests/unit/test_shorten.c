@@ -47,6 +47,8 @@ static void names_lose_their_least_telling_part_first(void **state)
         {"a::b::C::operator<(a::b::C const&)", 20, "C::operator<(..)"},
         {"a::b::C::operator/(a::b::C const&)", 20, "C::operator/(..)"},
         {"operator new(unsigned long, std::align_val_t)", 20, "operator new(..)"},
+        {"v8::internal::Invoke(int)", 20, "Invoke(int)"},
+        {"invoke(int, int) [clone .constprop.1]", 20, "invoke"},
         {"a::b::C<int, long>::~C()", 12, "C<..>::~C()"},
         {"a::f<b::cut<off, in, the", 12, "a::f<.."},
         {"thread 12 (a worker thread)", 22, "thread 12 ..er thread)"},

@@ -39,11 +39,12 @@ static Run *find_runs(const JrTree *tree)
 static void print_frames(const JrFunctions *functions, uint32_t function, uint32_t number,
                          uint32_t count)
 {
-    printf("  #%-3" PRIu32 " ", number);
-    jr_print_function_and_object(functions, function);
+    JrFigure deep = {""};
     if (count > 1)
-        printf("  (%s deep)", jr_count(count).text);
-    putchar('\n');
+        snprintf(deep.text, sizeof deep.text, "  (%.30s deep)", jr_count(count).text);
+    size_t used = (size_t)printf("  #%-3" PRIu32 " ", number) + strlen(deep.text);
+    jr_print_function_in(functions, function, jr_terminal_room(used));
+    puts(deep.text);
 }
 
 static void print_stack(const JrReading *reading, const JrTree *tree, const Run *runs,

@@ -4,14 +4,21 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "jitreg/cli/commands/commands.h"
 #include "jitreg/cli/console/print.h"
+#include "jitreg/cli/console/shorten.h"
 #include "jitreg/cli/reading/reading.h"
+
+enum {
+    NAME_WIDTH_LEAST = 8
+};
 
 typedef struct {
     JrReading reading;
     JrBuffer line;
+    size_t room;     /* on the line */
     uint32_t thread; /* of the last line */
     /* The last enter is held back, so that a call with nothing inside takes one line. */
     bool holding;
@@ -47,25 +54,43 @@ static void start_line(Replay *replay, const uint64_t *duration, const JrPlayedT
     jr_buffer_text(line, "  ");
     add_right(line, thread, strlen("TID"));
     jr_buffer_text(line, " | ");
-    jr_buffer_indent(line, depth);
+    size_t used = (size_t)duration_width(replay) + strlen("  TID | ");
+    replay->room = jr_terminal_room(used + jr_buffer_indent(line, depth, jr_terminal_room(used)));
 }
 
-static void add_remark(JrBuffer *line, const char *text)
+/* Leaves room for a brace, so that both lines of a call show the same name. */
+static void add_function(Replay *replay, uint32_t function)
 {
+    size_t brace = replay->room == SIZE_MAX ? 0 : MIN(replay->room, strlen(" {"));
+    size_t room = replay->room - brace;
+    size_t used = jr_buffer_function(&replay->line, &replay->reading.functions, function, room);
+    replay->room = room - MIN(room, used);
+}
+
+static void add_remark(Replay *replay, const char *text)
+{
+    JrBuffer *line = &replay->line;
+    size_t size = strlen("  ") + strlen(text);
+    if (size > replay->room) {
+        jr_buffer_text(line, "\n");
+        add_right(line, "| ", (size_t)duration_width(replay) + strlen("  TID | "));
+    }
+    replay->room -= MIN(replay->room, size);
     jr_buffer_text(line, "  ");
     jr_buffer_text(line, jr_style(JR_STYLE_FAINT));
     jr_buffer_text(line, text);
     jr_buffer_text(line, jr_style(JR_STYLE_PLAIN));
 }
 
-static void end_call_line(JrBuffer *line, uint32_t flags)
+static void end_call_line(Replay *replay, uint32_t flags)
 {
+    JrBuffer *line = &replay->line;
     if (flags & JR_CALL_CONTINUED)
-        add_remark(line, "/* continued here */");
+        add_remark(replay, "/* continued here */");
     else if (flags & JR_CALL_INHERITED)
-        add_remark(line, "/* entered earlier */");
+        add_remark(replay, "/* entered earlier */");
     if (flags & JR_CALL_CUT)
-        add_remark(line, "/* no return seen */");
+        add_remark(replay, "/* no return seen */");
     jr_buffer_text(line, "\n");
     jr_buffer_write(line);
 }
@@ -76,9 +101,9 @@ static void release(Replay *replay)
         return;
     replay->holding = false;
     start_line(replay, NULL, &replay->held_track, replay->held.depth);
-    jr_buffer_function(&replay->line, &replay->reading.functions, replay->held.function);
+    add_function(replay, replay->held.function);
     jr_buffer_text(&replay->line, " {");
-    end_call_line(&replay->line, replay->held.flags);
+    end_call_line(replay, replay->held.flags);
 }
 
 static void replay_enter(void *context, const JrCall *call)
@@ -99,8 +124,23 @@ static void replay_exit(void *context, const JrCall *call)
     start_line(replay, &call->total, call->track, call->depth);
     if (!leaf)
         jr_buffer_text(&replay->line, "} ");
-    jr_buffer_function(&replay->line, &replay->reading.functions, call->function);
-    end_call_line(&replay->line, leaf ? call->flags : call->flags & JR_CALL_CUT);
+    add_function(replay, call->function);
+    end_call_line(replay, leaf ? call->flags : call->flags & JR_CALL_CUT);
+}
+
+/* Where the line is too narrow, the name matters more than the size and the address. */
+static void print_code_change(const Replay *replay, const JrEvent *event)
+{
+    size_t used = (size_t)printf("JIT code %s: ", jr_code_change_name(event)) + strlen("/*  */");
+    size_t room = replay->room - MIN(replay->room, used);
+    char *whole = jr_format("%s%s%s at 0x%" PRIx64, event->text, *event->text ? ", " : "",
+                            jr_bytes(event->number).text, event->address);
+    char *name = *event->text && jr_text_width(whole) > room
+                     ? jr_shorten(event->text, MAX(room, NAME_WIDTH_LEAST))
+                     : NULL;
+    fputs(name ? name : whole, stdout);
+    free(name);
+    free(whole);
 }
 
 static void print_event(const Replay *replay, const JrEvent *event)
@@ -116,8 +156,7 @@ static void print_event(const Replay *replay, const JrEvent *event)
     else if (kind == JR_EVENT_FIBRE)
         fputs("back on its own stack", stdout);
     else if (kind == JR_EVENT_CODE)
-        printf("JIT code %s: %s%s%s at 0x%" PRIx64, jr_code_change_name(event), event->text,
-               *event->text ? ", " : "", jr_bytes(event->number).text, event->address);
+        print_code_change(replay, event);
     else
         fputs(jr_recording_change_name(event), stdout);
 }

@@ -14,6 +14,10 @@
 #define SORT_KEYS "self|total|calls|waited|shortest|mean|longest|name"
 #define GROUPS "function|object|thread|line|process|inline|opcode"
 
+enum {
+    SORT_SHORTEST = 4
+};
+
 typedef struct {
     JrReading reading;
     JrGrouping grouping;
@@ -65,17 +69,16 @@ static void print_text_row(const Report *report, JrColumns *columns, const JrRow
     else if (waits)
         jr_columns_cell(columns, "-");
     if (has_calls(report))
-        jr_columns_cell(columns, jr_count(row->figures.calls).text);
+        jr_columns_count(columns, row->figures.calls);
     for (size_t i = 0; spread && i < JR_COUNT(durations); i++) {
+        if (report->sort != SORT_SHORTEST + i)
+            jr_columns_spare(columns);
         if (row->whole_calls)
             jr_columns_amount(columns, durations[i], clock);
         else
             jr_columns_cell(columns, "-");
     }
-    if (jr_columns_rest(columns)) {
-        jr_print_function_and_object(&report->reading.functions, row->function);
-        putchar('\n');
-    }
+    jr_columns_function(columns, &report->reading.functions, row->function, 0);
 }
 
 static void print_summary(const Report *report)
@@ -127,6 +130,7 @@ static void print_text(const Report *report)
     }
     if (report->shown < totals->count)
         printf("... and %s more\n", jr_count(totals->count - report->shown).text);
+    jr_columns_finish(&columns);
 }
 
 /* The columns of both CSV and JSON. */

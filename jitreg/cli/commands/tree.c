@@ -55,12 +55,8 @@ static void print_tree(const JrReading *reading, const JrTree *tree, const JrOpt
             if (!callers)
                 jr_columns_amount(&columns, node->figures.self, reading->clock);
             if (!reading->sampled)
-                jr_columns_cell(&columns, jr_count(node->figures.calls).text);
-            if (jr_columns_rest(&columns)) {
-                jr_print_indent(walk.depth - 1);
-                jr_print_function_and_object(&reading->functions, node->label);
-                putchar('\n');
-            }
+                jr_columns_count(&columns, node->figures.calls);
+            jr_columns_function(&columns, &reading->functions, node->label, walk.depth - 1);
         }
     }
     if (tree->count > options->limit)

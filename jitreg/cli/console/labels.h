@@ -25,7 +25,7 @@ typedef struct {
     size_t name_size; /* the rest is the note, or nothing */
 } JrLabel;
 
-/* `owner`, which is not 0, must always come with the same name and note. The note, such as
+/* `owner`, which is not 0, must always come with the same name. The note, such as
  * "  [libc.so.6]", follows the name if there is room beside its telling part. A second call with
  * that owner and width takes constant time. */
 JrLabel jr_label(JrLabels *labels, uint32_t owner, const char *name, const char *note,

@@ -7,8 +7,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "jitreg/cli/console/heap.h"
+#include "jitreg/cli/console/labels.h"
+#include "jitreg/cli/console/shorten.h"
 #include "jitreg/cli/console/terminal.h"
 
 static void print_and_free(JrBuffer *buffer)
@@ -43,51 +46,89 @@ void jr_print_csv(const char *text)
         putchar('"');
 }
 
-void jr_buffer_function(JrBuffer *buffer, const JrFunctions *functions, uint32_t function)
+/* What follows a name: its object, and its file if that tells it from another. To be freed. */
+static char *function_note(const JrFunctions *functions, uint32_t function, bool is_short)
 {
-    bool jit = functions->items[function].flags & JR_FUNCTION_JIT;
-    if (jit)
-        jr_buffer_text(buffer, jr_style(JR_STYLE_JIT));
-    jr_buffer_text(buffer, jr_function_name(functions, function));
-    if (jit)
+    const JrFunction *item = &functions->items[function];
+    const char *object = basename(jr_function_object(functions, function));
+    if ((item->flags & JR_FUNCTION_UNNAMED) &&
+        strncmp(jr_function_name(functions, function), object, strlen(object)) == 0)
+        object = "";
+    const char *file = item->has_namesake ? jr_functions_text(functions, item->file) : "";
+    bool brackets = *object && *object != '[';
+    return jr_format("%s%s%s%s%s%s", *object ? "  " : "", brackets ? "[" : "", object,
+                     brackets ? "]" : "", *file ? "  " : "", is_short ? basename(file) : file);
+}
+
+static void add_styled(JrBuffer *buffer, JrStyle style, const char *text, size_t size)
+{
+    bool is_styled = size && style != JR_STYLE_PLAIN;
+    if (is_styled)
+        jr_buffer_text(buffer, jr_style(style));
+    jr_buffer_add(buffer, text, size);
+    if (is_styled)
         jr_buffer_text(buffer, jr_style(JR_STYLE_PLAIN));
+}
+
+static JrStyle name_style(const JrFunctions *functions, uint32_t function)
+{
+    return functions->items[function].flags & JR_FUNCTION_JIT ? JR_STYLE_JIT : JR_STYLE_PLAIN;
+}
+
+/* Of all that has been printed, so that no two functions look the same in it. */
+static JrLabels labels;
+
+size_t jr_buffer_function(JrBuffer *buffer, const JrFunctions *functions, uint32_t function,
+                          size_t room)
+{
+    const char *name = jr_function_name(functions, function);
+    if (room != SIZE_MAX)
+        name = jr_label(&labels, function, name, "", MAX(room, 1)).text;
+    add_styled(buffer, name_style(functions, function), name, strlen(name));
+    return room == SIZE_MAX ? 0 : jr_text_width(name);
+}
+
+void jr_print_function_in(const JrFunctions *functions, uint32_t function, size_t room)
+{
+    const char *name = jr_function_name(functions, function);
+    size_t size = strlen(name);
+    char *own_note = function_note(functions, function, false);
+    if (room != SIZE_MAX && jr_text_width(name) + jr_text_width(own_note) > room) {
+        free(own_note);
+        own_note = function_note(functions, function, true);
+    }
+    const char *note = own_note;
+    if (room != SIZE_MAX) {
+        JrLabel label = jr_label(&labels, function, name, note, MAX(room, 1));
+        name = label.text;
+        size = label.name_size;
+        note = name + size;
+    }
+    JrBuffer buffer = {0};
+    add_styled(&buffer, name_style(functions, function), name, size);
+    size_t gap = strspn(note, " ");
+    jr_buffer_spaces(&buffer, gap);
+    add_styled(&buffer, JR_STYLE_FAINT, note + gap, strlen(note + gap));
+    print_and_free(&buffer);
+    free(own_note);
 }
 
 void jr_print_function_and_object(const JrFunctions *functions, uint32_t function)
 {
-    JrBuffer buffer = {0};
-    jr_buffer_function(&buffer, functions, function);
-    print_and_free(&buffer);
-    const char *object = basename(jr_function_object(functions, function));
-    bool in_name = (functions->items[function].flags & JR_FUNCTION_UNNAMED) &&
-                   strncmp(jr_function_name(functions, function), object, strlen(object)) == 0;
-    if (*object && !in_name)
-        printf(*object == '[' ? "  %s%s%s" : "  %s[%s]%s", jr_style(JR_STYLE_FAINT), object,
-               jr_style(JR_STYLE_PLAIN));
-    const JrFunction *item = &functions->items[function];
-    if (item->has_namesake && item->file)
-        printf("  %s%s%s", jr_style(JR_STYLE_FAINT), jr_functions_text(functions, item->file),
-               jr_style(JR_STYLE_PLAIN));
+    jr_print_function_in(functions, function, SIZE_MAX);
 }
 
-void jr_buffer_indent(JrBuffer *buffer, uint32_t depth)
+size_t jr_buffer_indent(JrBuffer *buffer, uint32_t depth, size_t room)
 {
-    enum {
-        LEVELS = 40
-    };
-    if (depth >= LEVELS) {
+    uint32_t levels = room >= 120 ? 40 : room >= 80 ? 20 : 10;
+    size_t start = buffer->size;
+    if (depth >= levels) {
         jr_buffer_text(buffer, "[+");
-        jr_buffer_number(buffer, depth - depth % LEVELS);
+        jr_buffer_number(buffer, depth - depth % levels);
         jr_buffer_text(buffer, "] ");
     }
-    jr_buffer_spaces(buffer, 2 * (depth % LEVELS));
-}
-
-void jr_print_indent(uint32_t depth)
-{
-    JrBuffer buffer = {0};
-    jr_buffer_indent(&buffer, depth);
-    print_and_free(&buffer);
+    jr_buffer_spaces(buffer, 2 * (depth % levels));
+    return buffer->size - start;
 }
 
 const char *jr_clock_name(JrClock clock)

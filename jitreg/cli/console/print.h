@@ -14,16 +14,22 @@ void jr_print_json(const char *text);
 /* One field. An apostrophe goes before what a spreadsheet would take for a formula. */
 void jr_print_csv(const char *text);
 
-/* For people: the name, in colour if it is generated code. */
-void jr_buffer_function(JrBuffer *buffer, const JrFunctions *functions, uint32_t function);
+/* For people: the name, in colour if it is generated code. `room` comes from jr_terminal_room. A
+ * name that needs more is shortened as labels.h says, so all calls must be about one table of
+ * functions. Gives the columns used, if room is limited. */
+size_t jr_buffer_function(JrBuffer *buffer, const JrFunctions *functions, uint32_t function,
+                          size_t room);
 
-/* The same on stdout, followed by the last part of its object's path unless the name is made from
- * that. */
+/* The same on stdout, followed by the last part of its object's path, if there is room and the name
+ * is not made from that. */
+void jr_print_function_in(const JrFunctions *functions, uint32_t function, size_t room);
+
+/* The same, always whole. */
 void jr_print_function_and_object(const JrFunctions *functions, uint32_t function);
 
-/* Two spaces a level. Past a screen's width it starts over, and shows the depth as a number. */
-void jr_buffer_indent(JrBuffer *buffer, uint32_t depth);
-void jr_print_indent(uint32_t depth);
+/* Two spaces a level. Before it leaves too little of the room for a name, it starts over, and shows
+ * the depth as a number. Gives the columns used. */
+size_t jr_buffer_indent(JrBuffer *buffer, uint32_t depth, size_t room);
 
 const char *jr_clock_name(JrClock clock);
 const char *jr_mode_name(JrMode mode);

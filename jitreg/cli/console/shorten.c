@@ -134,7 +134,7 @@ static void drop_return_type(char *name)
         erase(name, start);
 }
 
-/* Keeps the class, or else the innermost namespace. */
+/* Keeps the class, or else the innermost namespace if that says anything. */
 static void drop_namespaces(char *name)
 {
     char *starts[2] = {name, name};
@@ -145,7 +145,7 @@ static void drop_namespaces(char *name)
         starts[0] = starts[1];
         starts[1] = at + 1;
     }
-    erase(name, starts[0]);
+    erase(name, starts[ends_with(starts[0], starts[1], "internal::")]);
 }
 
 /* As in "java.util.HashMap.get": parts in lower case, before a class that has a member. */
@@ -198,6 +198,9 @@ static void drop_all_directories(char *name)
 
 static void drop_empty_brackets(char *name)
 {
+    char *clone = strstr(name, " [clone .");
+    if (clone)
+        *clone = '\0';
     char *end = strchr(name, '\0');
     if (ends_with(name, end, ") const"))
         end[-(int)strlen(" const")] = '\0';

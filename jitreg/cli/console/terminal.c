@@ -19,6 +19,7 @@ static struct {
     bool shows_output;
     bool may_draw;
     bool drawn;
+    bool fits;
     unsigned width;
     double next_draw;
     pid_t pager;
@@ -37,6 +38,7 @@ static double seconds(void)
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
+/* 0 if nothing tells. */
 static unsigned find_width(void)
 {
     const char *columns = getenv("COLUMNS");
@@ -44,15 +46,21 @@ static unsigned find_width(void)
     struct winsize size = {0};
     if (asked > 0 && asked <= UINT16_MAX)
         return (unsigned)asked;
-    return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col ? size.ws_col : 80;
+    return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 ? size.ws_col : 0;
 }
 
 unsigned jr_terminal_width(void)
 {
-    return terminal.width;
+    return terminal.width ? terminal.width : 80;
 }
 
-void jr_terminal_start(JrColorChoice color, bool pager)
+size_t jr_terminal_room(size_t used)
+{
+    size_t width = jr_terminal_width();
+    return !terminal.fits ? SIZE_MAX : used < width ? width - used : 0;
+}
+
+void jr_terminal_start(JrColorChoice color, bool pager, bool wide)
 {
     const char *no_color = getenv("NO_COLOR");
     bool capable = is_capable(STDOUT_FILENO);
@@ -62,6 +70,7 @@ void jr_terminal_start(JrColorChoice color, bool pager)
     terminal.shows_output = isatty(STDOUT_FILENO);
     terminal.may_draw = is_capable(STDERR_FILENO);
     terminal.width = find_width();
+    terminal.fits = !wide && (terminal.width || terminal.shows_output);
     terminal.next_draw = seconds() + 1;
 }
 

@@ -4,6 +4,7 @@
 #define JITREG_CLI_CONSOLE_TERMINAL_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 typedef enum {
@@ -13,13 +14,17 @@ typedef enum {
 } JrColorChoice;
 
 /* Call once stdout is where it will stay. A pager takes stdout and stderr until the exit. */
-void jr_terminal_start(JrColorChoice color, bool pager);
+void jr_terminal_start(JrColorChoice color, bool pager, bool wide);
 
 /* Starts the pager, if one is wanted. Call before the first output. */
 void jr_terminal_page(void);
 
 /* COLUMNS if that is set, else the terminal's width, else 80. */
 unsigned jr_terminal_width(void);
+
+/* How many columns of a line are left after `used`. SIZE_MAX where tables are not made to fit:
+ * under --wide, and in a pipe or file unless COLUMNS is set. */
+size_t jr_terminal_room(size_t used);
 
 typedef enum {
     JR_STYLE_PLAIN,

@@ -77,6 +77,31 @@ JrFigure jr_amount(uint64_t amount, JrClock clock)
     return figure;
 }
 
+static JrFigure round_to_unit(uint64_t number, const char *const *units, size_t count)
+{
+    double scaled = (double)number;
+    size_t unit = 0;
+    for (; scaled >= 999.5 && unit + 1 < count; unit++)
+        scaled /= 1000;
+    int decimals = !unit || scaled >= 99.95 ? 0 : scaled >= 9.995 ? 1 : 2;
+    JrFigure figure;
+    snprintf(figure.text, sizeof figure.text, "%.*f%s", decimals, scaled, units[unit]);
+    return figure;
+}
+
+JrFigure jr_rounded_count(uint64_t count)
+{
+    static const char *const units[] = {"", "k", "M", "G", "T", "P", "E"};
+    return count < 10000 ? jr_count(count) : round_to_unit(count, units, JR_COUNT(units));
+}
+
+JrFigure jr_rounded_amount(uint64_t amount, JrClock clock)
+{
+    static const char *const units[] = {" ns", " us", " ms", " s"};
+    return clock == JR_CLOCK_INSTR ? jr_rounded_count(amount)
+                                   : round_to_unit(amount, units, JR_COUNT(units));
+}
+
 JrFigure jr_bytes(uint64_t size)
 {
     static const char *const units[] = {"KiB", "MiB", "GiB", "TiB"};

@@ -27,6 +27,10 @@ JrFigure jr_bytes(uint64_t size);                       /* 1.2 MiB */
 JrFigure jr_share(uint64_t part, uint64_t whole);       /* 12.3%, or <0.1% */
 double jr_percent(uint64_t part, uint64_t whole);       /* 0 if `whole` is */
 
+/* To three digits, for a crowded table: 1.23M, and 1.23 ms. Instructions have no unit. */
+JrFigure jr_rounded_count(uint64_t count);
+JrFigure jr_rounded_amount(uint64_t amount, JrClock clock);
+
 /* A time or duration that the user typed, before the trace's clock is known. */
 typedef struct {
     const char *option; /* NULL if none was given */

@@ -8,6 +8,7 @@
 
 #include "jitreg/base/bytes.h"
 #include "jitreg/cli/console/heap.h"
+#include "jitreg/cli/console/labels.h"
 #include "jitreg/cli/export/formats.h"
 #include "jitreg/cli/export/viewer.h"
 #include "jitreg/cli/reading/contexts.h"
@@ -51,6 +52,8 @@ typedef struct {
     uint64_t left_out;
     bool used[JR_COUNT(kinds)];
     JrViewer viewer;
+    JrLabels labels;
+    bool is_wide;
 } Graph;
 
 static const Kind *kind_of(const Graph *graph, const JrNode *node)
@@ -119,16 +122,28 @@ static void print_frame(Graph *graph, const JrNode *node, uint32_t depth, uint64
     const Kind *kind = kind_of(graph, node);
     uint32_t hash = jr_trace_checksum(name, strlen(name));
     double width = jr_percent(node->figures.total, graph->whole);
+    const char *label =
+        graph->is_wide
+            ? name
+            : jr_label(&graph->labels, graph->reading->functions.items[node->label].name + 1, name,
+                       "", JR_LABEL_TELLING)
+                  .text;
     printf("<svg class=\"%s\" x=\"%.3f%%\" y=\"%" PRIu32 "\" width=\"%.3f%%\" height=\"%d\" "
-           "data-start=\"%" PRIu64 "\" data-total=\"%" PRIu64 "\">",
+           "data-start=\"%" PRIu64 "\" data-total=\"%" PRIu64 "\"",
            kind->name, jr_percent(start, graph->whole), (graph->rows - depth) * ROW, width, ROW - 1,
            start, node->figures.total);
+    if (strcmp(label, name) != 0) {
+        fputs(" data-label=\"", stdout);
+        print_xml(label);
+        putchar('"');
+    }
+    putchar('>');
     print_tip(graph, node);
     printf("<rect width=\"100%%\" height=\"100%%\" fill=\"hsl(%u,%u%%,%u%%)\"/>",
            kind->hue + hash % HUES, kind->saturation, 64 + hash / HUES % 12);
     if (width * WIDTH / 100 >= LABEL_WIDTH_LEAST) {
         fputs("<text x=\"3\" y=\"12\">", stdout);
-        print_xml(name);
+        print_xml(label);
         fputs("</text>", stdout);
     }
     puts("</svg>");
@@ -198,6 +213,7 @@ void jr_export_flamegraph(JrReading *reading, const JrOptions *options)
     Graph graph = {.reading = reading, .tree = jr_contexts_read(reading, options)};
     graph.viewer =
         (JrViewer){.name = "a flame graph", .size_max = 32 * JR_MIB, .depth_max = ROWS_MAX};
+    graph.is_wide = options->wide;
     graph.whole = graph.tree.nodes[0].figures.total;
     graph.tree.nodes[0].label = jr_functions_add_marker(&reading->functions, "all", NULL);
     jr_contexts_sort(&graph.tree, &reading->functions, true);
@@ -206,5 +222,6 @@ void jr_export_flamegraph(JrReading *reading, const JrOptions *options)
     print_heading(&graph, height);
     print_frames(&graph);
     print_footer(&graph, height);
+    jr_labels_free(&graph.labels);
     jr_tree_free(&graph.tree);
 }

@@ -53,7 +53,7 @@ function zoom(target) {
         if (share * pixels < LABEL_WIDTH_LEAST)
             label?.remove();
         else if (!label)
-            add(element, "text", {x: 3, y: 12}).textContent = frame.name;
+            add(element, "text", {x: 3, y: 12}).textContent = element.dataset.label ?? frame.name;
     }
     reset.textContent = target === all ? "" : "Reset zoom (Esc)";
 }

@@ -25,6 +25,7 @@ enum {
     NO_FOLD,
     COLOR,
     NO_PAGER,
+    WIDE,
 };
 
 typedef struct {
@@ -58,6 +59,7 @@ static const Option table[] = {
     {"tid", "LIST", TID, SELECTS, "only these threads, by number or name"},
     {"jit-only", NULL, JIT_ONLY, SELECTS, "only generated code and logical frames"},
     {"output", "FILE", 'o', 0, "write to this file"},
+    {"wide", NULL, WIDE, 0, "show whole names and figures, however wide"},
     {"color", "WHEN", COLOR, 0, "auto, always or never [auto]"},
     {"no-pager", NULL, NO_PAGER, 0, "never start a pager"},
     {"help", NULL, 'h', 0, "show this text"},
@@ -174,6 +176,9 @@ static void apply(JrOptions *options, const Option *option, char *value)
         break;
     case COLOR:
         options->color = (JrColorChoice)jr_choose(option->name, value, "auto|always|never");
+        break;
+    case WIDE:
+        options->wide = true;
         break;
     case NO_PAGER:
         options->no_pager = true;

@@ -40,6 +40,7 @@ typedef struct {
     bool callers;
     bool no_fold;
     bool no_pager;
+    bool wide;
     JrColorChoice color;
 } JrOptions;
 
