@@ -33,7 +33,8 @@ extern const char kernel_patched[], kernel_resume[], kernel_end[];
 #define KERNEL_TAIL "subs x0, x0, 1; b.ne 1b; ret\n"
 #endif
 
-__asm__(".pushsection .text\n.p2align 4\n.type kernel, %function\nkernel:\n" KERNEL_HEAD
+__asm__(".globl kernel, kernel_patched, kernel_resume, kernel_end\n"
+        ".pushsection .text\n.p2align 4\n.type kernel, %function\nkernel:\n" KERNEL_HEAD
         "kernel_patched:\n" KERNEL_MIDDLE "kernel_resume:\n" KERNEL_TAIL
         "kernel_end:\n.size kernel, . - kernel\n.popsection");
 
