@@ -19,6 +19,7 @@ agent_ldflags = -shared
 agent_objects =
 agent_scripts =
 include jitreg/agents/ruby/local.mk
+include jitreg/agents/seeds/local.mk
 include jitreg/agents/unbuffered/local.mk
 
 include jitreg/agents/hotspot/local.mk

@@ -75,6 +75,11 @@ const JrRuntime jr_runtimes[] = {
                  .unless = "-XX:?UsePerfData"},
                 {JAVA_OPTION("-Xms1g -Xmx1g"), .only = JR_IF_REPEATABLE,
                  .unless = "-Xm* -XX:*HeapSize=* -XX:*RAM*"},
+                /* Those safepoints come by the clock, and calls are dearer until the next one. */
+                {JAVA_OPTION("-XX:+UnlockDiagnosticVMOptions -XX:GuaranteedSafepointInterval=0"),
+                 .only = JR_IF_REPEATABLE, .unless = "-XX:GuaranteedSafepointInterval=*"},
+                {JR_PRELOAD, JR_IF_REPEATABLE, .file = "jitreg/hotspot-seed.so"},
+                {JR_SET_VARIABLE, JR_IF_REPEATABLE, "1", .variable = "JITREG_REPEATABLE"},
             },
     },
     {
@@ -87,6 +92,14 @@ const JrRuntime jr_runtimes[] = {
             {
                 {JR_SET_VARIABLE, .variable = "DOTNET_PerfMapEnabled", .text = "3",
                  .unless = "COMPlus_PerfMapEnabled=*", .creates = PERF_MAP " perfinfo-%p.map"},
+                /* Tiers change by a timer, on another thread. Without them, all is optimised. */
+                {JR_SET_VARIABLE, JR_IF_REPEATABLE, "0", "DOTNET_TieredCompilation",
+                 .unless = "COMPlus_TieredCompilation=*"},
+                {JR_SET_VARIABLE, JR_IF_REPEATABLE, "0", "DOTNET_gcConcurrent",
+                 .unless = "COMPlus_gcConcurrent=*"},
+                /* 16 MiB, where the default goes by the processor's cache. */
+                {JR_SET_VARIABLE, JR_IF_REPEATABLE, "1000000", "DOTNET_GCgen0size",
+                 .unless = "COMPlus_GCgen0size=*"},
             },
     },
     {
@@ -110,6 +123,7 @@ const JrRuntime jr_runtimes[] = {
         .programs = "php php?.? php?? php-cgi* php-fpm*",
         .makers = "opcache.so",
         .advice = "Run php with -d opcache.jit_debug=0x10.",
+        .repeats_unaided = true,
         /* PHP ignores the settings that it does not know. */
         .settings =
             {
@@ -197,6 +211,7 @@ const JrRuntime jr_runtimes[] = {
                 {JR_SET_VARIABLE, .variable = "LUA_INIT", .text = "@%",
                  .handed_on = "JITREG_LUA_INIT", .file = "jitreg/luajit.lua",
                  .unless = "LUA_INIT=@*jitreg/luajit.lua"},
+                {JR_PRELOAD, JR_IF_REPEATABLE | JR_IF_OWN, .file = "jitreg/luajit-seed.so"},
                 {WHOLE_STACKS},
             },
     },
@@ -209,6 +224,9 @@ const JrRuntime jr_runtimes[] = {
         .settings =
             {
                 {JR_PRELOAD, .file = "jitreg/pypy.so"},
+                {JR_SET_VARIABLE, JR_IF_REPEATABLE, "0", .variable = "PYTHONHASHSEED"},
+                /* The default goes by the processor's cache. */
+                {JR_SET_VARIABLE, JR_IF_REPEATABLE, "4M", .variable = "PYPY_GC_NURSERY"},
                 {WHOLE_STACKS},
                 {SUPPRESSIONS("pypy")},
             },

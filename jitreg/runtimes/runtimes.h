@@ -75,6 +75,7 @@ typedef struct {
     const char *advice;
     /* Its agent cannot learn of a few stubs, so there is no note once some code has a name. */
     bool has_hidden_stubs;
+    bool repeats_unaided;                /* its counts repeat with no JR_IF_REPEATABLE setting */
     JrSetting settings[JR_SETTINGS_MAX]; /* those that are not used have no `kind` */
 } JrRuntime;
 

@@ -4,6 +4,7 @@
  * Most events come from a service thread, a while after the code may first have run, so all names
  * are late ones. */
 #include <jvmti.h>
+#include <pthread.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -122,10 +123,37 @@ static void JNICALL on_start(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread)
     catch_up(jvmti, AT_START);
 }
 
+typedef struct {
+    JavaVM *vm;
+    jvmtiEnv *jvmti;
+    bool is_done;
+} Errand;
+
+static void *catch_up_apart(void *context)
+{
+    Errand *errand = context;
+    JavaVM *vm = errand->vm;
+    JavaVMAttachArgs arguments = {.version = JNI_VERSION_1_2, .name = (char[]){"jitreg"}};
+    void *jni = NULL;
+    errand->is_done = (*vm)->AttachCurrentThreadAsDaemon(vm, &jni, &arguments) == JNI_OK;
+    if (errand->is_done) {
+        catch_up(errand->jvmti, AT_END);
+        (*vm)->DetachCurrentThread(vm);
+    }
+    return NULL;
+}
+
+/* How much is left to do depends on how far the service thread has come. Where counts must repeat,
+ * that work is kept off the program's thread. */
 static void JNICALL on_end(jvmtiEnv *jvmti, JNIEnv *jni)
 {
-    (void)jni;
-    catch_up(jvmti, AT_END);
+    Errand errand = {.jvmti = jvmti};
+    pthread_t thread;
+    if (getenv("JITREG_REPEATABLE") && (*jni)->GetJavaVM(jni, &errand.vm) == JNI_OK &&
+        pthread_create(&thread, NULL, catch_up_apart, &errand) == 0)
+        pthread_join(thread, NULL);
+    if (!errand.is_done)
+        catch_up(jvmti, AT_END);
 }
 
 /* Gives the cause of a failure, or NULL. Listening for compiled methods also turns on

@@ -127,7 +127,7 @@ static void make_for_runtime(JrSettings *settings, const JrProgram *program, siz
     unsigned known = 0;
     for (size_t i = 0; i < JR_SETTINGS_MAX && runtime->settings[i].kind; i++) {
         const JrSetting *setting = &runtime->settings[i];
-        known |= setting->only;
+        known |= setting->only & ~conditions ? 0 : setting->only;
         if (!can_be_made(setting, conditions) || jr_list_match(&user, setting->unless) ||
             (setting->needs && !jr_program_holds(program, runtime, setting->needs)) ||
             !has_its_file(settings, setting))
@@ -139,7 +139,7 @@ static void make_for_runtime(JrSettings *settings, const JrProgram *program, siz
     jr_list_free(&user);
     jr_list_add(&settings->runtimes, "%s", runtime->name);
     settings->has_runtime |= runtime->programs != NULL;
-    if ((conditions & JR_IF_REPEATABLE & ~known) && runtime->programs)
+    if ((conditions & JR_IF_REPEATABLE & ~known) && runtime->programs && !runtime->repeats_unaided)
         jr_list_add(&settings->unrepeatable, "%s", runtime->name);
 }
 
