@@ -10,7 +10,19 @@ typedef struct {
     uint64_t divisor;
 } Decimal;
 
-/* Gives the text after the number, or NULL. */
+static bool quantity_is_digit(char character)
+{
+    return character >= '0' && character <= '9';
+}
+
+/* Whether exactly three digits follow a comma. */
+static bool quantity_is_group(const char *text)
+{
+    return text[0] == ',' && quantity_is_digit(text[1]) && quantity_is_digit(text[2]) &&
+           quantity_is_digit(text[3]) && !quantity_is_digit(text[4]);
+}
+
+/* Gives the text of the unit, or NULL. */
 static const char *quantity_read(const char *text, Decimal *number)
 {
     *number = (Decimal){0, 1};
@@ -20,8 +32,11 @@ static const char *quantity_read(const char *text, Decimal *number)
             in_fraction = true;
             continue;
         }
-        if (*text < '0' || *text > '9')
-            return has_digit ? text : NULL;
+        /* Where a comma marks the fraction, 0,500 is a half. */
+        if (number->digits && !in_fraction && quantity_is_group(text))
+            continue;
+        if (!quantity_is_digit(*text))
+            return has_digit ? text + (text[0] == ' ' && text[1]) : NULL;
         has_digit = true;
         if (__builtin_mul_overflow(number->digits, 10, &number->digits) ||
             __builtin_add_overflow(number->digits, *text - '0', &number->digits) ||
@@ -38,10 +53,14 @@ static bool quantity_scale(Decimal number, uint64_t unit, uint64_t *value)
            !__builtin_add_overflow(*value, fraction / number.divisor, value);
 }
 
+/* `unit` is in lower case. */
 static bool quantity_is(const char *text, const char *unit)
 {
-    size_t size = jr_length(unit);
-    return jr_length(text) == size && jr_equal(text, unit, size);
+    for (; *unit; text++, unit++) {
+        if ((*text >= 'A' && *text <= 'Z' ? *text | 0x20 : *text) != *unit)
+            return false;
+    }
+    return !*text;
 }
 
 bool jr_parse_size(const char *text, uint64_t *bytes)
@@ -57,7 +76,7 @@ bool jr_parse_size(const char *text, uint64_t *bytes)
             unit = UINT64_C(1) << 10 * (i + 1);
     }
     rest += unit > 1;
-    bool ends = !*rest || quantity_is(rest, "B") || (unit > 1 && quantity_is(rest, "iB"));
+    bool ends = !*rest || quantity_is(rest, "b") || quantity_is(rest, unit > 1 ? "ib" : "bytes");
     return ends && (unit > 1 || number.divisor == 1) && quantity_scale(number, unit, bytes);
 }
 
@@ -66,16 +85,17 @@ bool jr_parse_duration(const char *text, uint64_t *value, bool *has_unit)
     static const struct {
         char name[4];
         uint32_t nanoseconds;
-    } units[] = {{"ns", 1}, {"us", 1000}, {"µs", 1000}, {"ms", 1000000}, {"s", 1000000000}};
+    } units[] = {{"ns", 1},         {"us", 1000},    {"\u00B5s", 1000},
+                 {"\u03BCs", 1000}, {"ms", 1000000}, {"s", 1000000000}};
     Decimal number;
     const char *rest = quantity_read(text, &number);
     if (!rest)
         return false;
-    *has_unit = *rest;
+    *has_unit = *rest && !quantity_is(rest, "instr") && !quantity_is(rest, "instructions");
     *value = number.digits;
     for (size_t i = 0; i < JR_COUNT(units); i++) {
         if (quantity_is(rest, units[i].name))
             return quantity_scale(number, units[i].nanoseconds, value);
     }
-    return !*rest && number.divisor == 1;
+    return !*has_unit && number.divisor == 1;
 }

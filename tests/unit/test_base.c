@@ -129,7 +129,19 @@ static void quantities(void **state)
     assert_true(jr_parse_size("4GiB", &value) && value == UINT64_C(4) << 30);
     assert_true(jr_parse_duration("2.5ms", &value, &has_unit) && value == 2500000 && has_unit);
     assert_true(jr_parse_duration("70", &value, &has_unit) && value == 70 && !has_unit);
-    static const char *const bad[] = {"", ".", "-1", "1.5", "1 s", "1x", "18446744073709551616"};
+    static const char *const mebibyte[] = {"1mb",  "1 MB",   "1.0 MiB",
+                                           "1mib", "1,024k", "1,048,576 bytes"};
+    for (size_t i = 0; i < JR_COUNT(mebibyte); i++)
+        assert_true(jr_parse_size(mebibyte[i], &value) && value == 1 << 20);
+    static const char *const ten_ms[] = {"10 ms", "10MS", "0.01 s", "10,000 \u00B5s",
+                                         "10000\u03BCs"};
+    for (size_t i = 0; i < JR_COUNT(ten_ms); i++)
+        assert_true(jr_parse_duration(ten_ms[i], &value, &has_unit) && value == 10000000 &&
+                    has_unit);
+    assert_true(jr_parse_duration("4,592 instr", &value, &has_unit) && value == 4592 && !has_unit);
+    static const char *const bad[] = {
+        "",      ".",      "-1",     "1.5",  "1 ",        "1 0",     "1x",
+        "1,5ms", "0,500s", "1,0000", ",100", "1.5 instr", "1kbytes", "18446744073709551616"};
     for (size_t i = 0; i < JR_COUNT(bad); i++)
         assert_false(jr_parse_size(bad[i], &value) || jr_parse_duration(bad[i], &value, &has_unit));
     assert_false(jr_parse_size("99999999T", &value));

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* `jitreg export`: chooses the format, and runs its exporter. */
+#include <ctype.h>
+#include <limits.h>
+#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -38,7 +41,10 @@ static const Format *choose_format(const JrOptions *options)
 {
     if (options->format)
         return &formats[jr_choose("format", options->format, FORMATS)];
-    const char *name = options->output ? basename(options->output) : "";
+    char name[NAME_MAX + 1];
+    snprintf(name, sizeof name, "%s", options->output ? basename(options->output) : "");
+    for (char *at = name; *at; at++)
+        *at = (char)tolower((unsigned char)*at);
     for (const Format *format = formats; format < formats + JR_COUNT(formats); format++)
         for (size_t i = 0; i < JR_COUNT(format->file_names); i++)
             if (format->file_names[i] && jr_glob_match(format->file_names[i], name))

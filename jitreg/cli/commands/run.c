@@ -13,6 +13,21 @@
     "      --no-setup    add nothing, and do not follow child processes\n"                         \
     "      --dry-run     only print the environment and the command\n"
 
+/* The FILE of -o FILE, -oFILE, --output FILE or --output=FILE; NULL for another option. */
+static const char *take_output(const char *option, char **arguments, int *next)
+{
+    const char *file = NULL;
+    if (strcmp(option, "-o") == 0 || strcmp(option, "--output") == 0)
+        file = arguments[*next] && strcmp(arguments[*next], "--") != 0 ? arguments[(*next)++] : "";
+    else if (strncmp(option, "--output=", strlen("--output=")) == 0)
+        file = strchr(option, '=') + 1;
+    else if (strncmp(option, "-o", strlen("-o")) == 0)
+        file = option + strlen("-o");
+    if (file && !*file)
+        jr_misuse("--output needs a value");
+    return file;
+}
+
 static int run_command(const JrCommand *command, int count, char **arguments)
 {
     bool records = command == &jr_record_command;
@@ -28,14 +43,15 @@ static int run_command(const JrCommand *command, int count, char **arguments)
             jr_print_help(command);
             exit(JR_STATUS_DONE);
         }
+        const char *output = records ? take_output(option, arguments, &next) : NULL;
         if (strcmp(option, "--no-setup") == 0)
             launch.no_setup = true;
         else if (strcmp(option, "--dry-run") == 0)
             launch.is_dry_run = true;
         else if (records && strcmp(option, "--repeatable") == 0)
             launch.is_repeatable = true;
-        else if (records && strcmp(option, "-o") == 0 && next < count)
-            jr_list_add(&launch.options, "--jitreg-out-file=%s", arguments[next++]);
+        else if (output)
+            jr_list_add(&launch.options, "--jitreg-out-file=%s", output);
         else
             jr_list_add(&launch.options, "%s", option);
     }
@@ -83,7 +99,7 @@ const JrCommand jr_record_command = {
     "      --repeatable  --clock=instr, and the runtime's settings for steady counts\n\n"
     "Other options go to the tool; `valgrind --tool=jitreg --help` lists them.\n"
     "--start-at=GLOB and --stop-at=GLOB record only between calls of those functions.\n"
-    "-o FILE is short for --jitreg-out-file=FILE.\n\n"
+    "-o FILE and --output=FILE are short for --jitreg-out-file=FILE.\n\n"
     "Examples:\n"
     "  jitreg record -- node app.js\n"
     "  jitreg record --repeatable -o before.trace -- ./benchmark\n",

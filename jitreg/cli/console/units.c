@@ -2,7 +2,6 @@
 /* Figures as people read and type them. */
 #include "jitreg/cli/console/units.h"
 
-#include <ctype.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
@@ -129,31 +128,11 @@ JrFigure jr_share(uint64_t part, uint64_t whole)
     return figure;
 }
 
-/* Takes a figure as it is printed, too: with thousands separators, and a space before its unit. */
-static bool parse_figure(const char *text, uint64_t *value, bool *has_unit)
-{
-    char plain[sizeof(JrFigure)];
-    size_t size = 0;
-    for (const char *at = text; *at; at++) {
-        bool after_digit = at != text && isdigit((unsigned char)at[-1]);
-        if (after_digit && strcmp(at, " instr") == 0)
-            break;
-        size_t digits = strspn(at + 1, "0123456789");
-        if (after_digit && ((*at == ',' && digits == 3) || (*at == ' ' && digits == 0)))
-            continue;
-        if (size + 1 == sizeof plain)
-            return false;
-        plain[size++] = *at;
-    }
-    plain[size] = '\0';
-    return jr_parse_duration(plain, value, has_unit);
-}
-
 uint64_t jr_parse_count(const char *option, const char *text, uint64_t least, uint64_t most)
 {
     uint64_t value = 0;
     bool has_unit = false;
-    if (!parse_figure(text, &value, &has_unit) || has_unit || value < least || value > most)
+    if (!jr_parse_duration(text, &value, &has_unit) || has_unit || value < least || value > most)
         jr_misuse("--%s takes a whole number from %s to %s, not '%s'", option, jr_count(least).text,
                   jr_count(most).text, text);
     return value;
@@ -162,7 +141,7 @@ uint64_t jr_parse_count(const char *option, const char *text, uint64_t least, ui
 JrTypedTime jr_parse_time(const char *option, const char *text)
 {
     JrTypedTime time = {.option = option};
-    if (!parse_figure(text, &time.value, &time.has_unit) || time.value >= JR_TIME_MAX)
+    if (!jr_parse_duration(text, &time.value, &time.has_unit) || time.value >= JR_TIME_MAX)
         jr_misuse("--%s takes a time such as 250us or 1.5s (ns, us, ms, s), or a count of "
                   "instructions, not '%s'",
                   option, text);
