@@ -81,6 +81,9 @@ void VG_(jit_listen)(void (*listener)(const JitChange *change));
  * if that is refused, or if the range has this very name already. */
 void VG_(jit_listen_before_naming)(void (*listener)(Addr start, Addr end));
 
+/* The same for one that hears of a range which has been given a line after its entry was added. */
+void VG_(jit_listen_to_lines)(void (*listener)(Addr start, Addr end));
+
 /* Whether code at `a` is in memory that the guest can have written, and in no ELF object's text. */
 Bool VG_(jit_is_generated)(Addr a);
 

@@ -13,6 +13,7 @@ static ChangeListener **changes_listeners;
 static size_t changes_count;
 static size_t changes_capacity;
 static void (*changes_before_naming)(Addr start, Addr end);
+static void (*changes_on_line)(Addr start, Addr end);
 
 void VG_(jit_listen)(ChangeListener *listener)
 {
@@ -23,6 +24,11 @@ void VG_(jit_listen)(ChangeListener *listener)
 void VG_(jit_listen_before_naming)(void (*listener)(Addr start, Addr end))
 {
     changes_before_naming = listener;
+}
+
+void VG_(jit_listen_to_lines)(void (*listener)(Addr start, Addr end))
+{
+    changes_on_line = listener;
 }
 
 static void changes_tell(JitChangeKind kind, const JrNameEvent *event)
@@ -46,6 +52,8 @@ static void changes_listen(const JrNameEvent *event)
 {
     if (event->kind == JR_ON_NAMING && changes_before_naming)
         changes_before_naming(event->start, event->end);
+    else if (event->kind == JR_ON_LINE && changes_on_line)
+        changes_on_line(event->start, event->end);
     else if (event->kind == JR_ON_ADDED)
         changes_tell(JitAdded, event);
     else if (event->kind == JR_ON_CODE_GONE)

@@ -24,6 +24,8 @@ typedef enum {
     JR_ON_ADDED,
     /* The entry with just this range was registered again, so its code may be new. */
     JR_ON_RENEWED,
+    /* The range, in an entry that was added earlier, has been given a source line. */
+    JR_ON_LINE,
 
     /* An unmapping gives these three in turn, and then JR_ON_CLEARED. The first comes even under
      * --jit-sources=none, and the second only if the range `had_code`. The range still has its

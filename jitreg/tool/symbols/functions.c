@@ -22,6 +22,11 @@ typedef struct {
     Bool is_gone;
 } Unnamed;
 
+typedef struct {
+    UInt id;
+    UInt earlier; /* an index like Function's `last_borrower`, or 0 */
+} Borrower;
+
 Function *functions;
 
 static size_t capacity;
@@ -33,6 +38,10 @@ static JrStrings paths;
 static JrMap by_identity;
 static OSet *unnamed;
 static ULong late_names;
+static JrMap by_entry; /* generated code only */
+static Borrower *borrowers;
+static size_t borrower_count;
+static size_t borrower_capacity;
 
 void functions_start(UInt last_function, UInt last_path)
 {
@@ -179,6 +188,7 @@ static void publish(UInt id, Addr entry)
     Function *f = &functions[id];
     if (entry && !(f->flags & JR_FUNCTION_UNNAMED))
         f->file = functions_source(entry, &f->line);
+    f->placed_by = f->file ? entry : 0;
     f->patterns = (UChar)patterns_match(functions_name(id), functions_path(f->object));
     write_function(id);
 }
@@ -191,8 +201,8 @@ static UInt add(UInt name, UInt object, UInt flags, Addr address)
     Bool reserved = JR_RESERVE(&jr_core_allocator, functions, capacity, (size_t)last + 2);
     tl_assert(reserved);
     last++;
-    functions[last] =
-        (Function){address, address, name, object, .same_as = last, .flags = (UChar)flags};
+    functions[last] = (Function){address,          address,         .name = name,
+                                 .object = object, .same_as = last, .flags = (UChar)flags};
     if (last == JR_FUNCTIONS_MAX - 1)
         functions[last] = (Function){.name = intern("<too many functions>"),
                                      .same_as = last,
@@ -235,17 +245,6 @@ UInt functions_find_static(const HChar *name, UInt object, Addr entry, UInt file
     return id;
 }
 
-void functions_add_entry(UInt id, Addr entry)
-{
-    Function *f = &functions[id];
-    UInt line = 0;
-    UInt file = f->file ? functions_source(entry, &line) : 0;
-    if (file && (file != f->file || line != f->line)) {
-        f->file = f->line = 0;
-        write_function(id);
-    }
-}
-
 static void update_twin(UInt id)
 {
     UInt twin = functions[id].nested;
@@ -255,6 +254,55 @@ static void update_twin(UInt id)
     functions[twin].nested = 0;
     functions[twin].arrival |= JR_ARRIVAL_NESTED;
     write_function(twin);
+}
+
+/* Readers take ids of one name for one function, so all of them must agree. */
+static void set_position(UInt id, UInt file, UInt line)
+{
+    functions[id].file = file;
+    functions[id].line = line;
+    write_function(id);
+    for (UInt i = functions[id].last_borrower; i; i = borrowers[i].earlier) {
+        UInt other = borrowers[i].id;
+        if (functions[other].same_as != id)
+            continue;
+        functions[other].file = file;
+        functions[other].line = line;
+        write_function(other);
+        update_twin(other);
+    }
+    late_names++;
+}
+
+void functions_add_entry(UInt id, Addr entry)
+{
+    Function *f = &functions[id];
+    Bool is_generated = f->flags & JR_FUNCTION_JIT;
+    if (is_generated)
+        jr_map_put(&by_entry, &jr_core_allocator, entry, id);
+    UInt line = 0;
+    UInt file = !f->is_scattered && (f->file || is_generated) ? functions_source(entry, &line) : 0;
+    if (!file)
+        return;
+    f->placed_by = !f->file || f->placed_by == entry ? entry : 0;
+    if (file == f->file && line == f->line)
+        return;
+    f->is_scattered = !f->placed_by;
+    set_position(id, f->is_scattered ? 0 : file, f->is_scattered ? 0 : line);
+}
+
+void functions_note_line(Addr address)
+{
+    UInt id = (UInt)jr_map_get(&by_entry, address);
+    if (id)
+        functions_add_entry(id, address);
+}
+
+void functions_remove_entry(Addr entry)
+{
+    UInt id = (UInt)jr_map_remove(&by_entry, entry);
+    if (id && functions[id].placed_by == entry)
+        functions[id].placed_by = 0;
 }
 
 UInt functions_shown(const JrFrame *frame)
@@ -274,7 +322,11 @@ UInt functions_shown(const JrFrame *frame)
 static void borrow_name(UInt id, UInt named, Addr entry)
 {
     Function *f = &functions[id];
-    const Function *model = &functions[named];
+    Function *model = &functions[named];
+    if (JR_RESERVE(&jr_core_allocator, borrowers, borrower_capacity, borrower_count + 2)) {
+        borrowers[++borrower_count] = (Borrower){id, model->last_borrower};
+        model->last_borrower = (UInt)borrower_count;
+    }
     f->address = model->address;
     f->name = model->name;
     f->file = model->file;

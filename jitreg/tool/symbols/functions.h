@@ -10,10 +10,11 @@
 
 typedef struct {
     Addr address;
-    Addr origin; /* of an id that was provisional: where control came. Otherwise `address` */
-    UInt name;   /* for functions_name */
-    UInt object; /* a path id, or 0 */
-    UInt file;   /* likewise */
+    Addr origin;    /* of an id that was provisional: where control came. Otherwise `address` */
+    Addr placed_by; /* the only entry that has given it a source position, or 0 */
+    UInt name;      /* for functions_name */
+    UInt object;    /* a path id, or 0 */
+    UInt file;      /* likewise */
     UInt line;
     UInt same_as;   /* itself, unless a late name showed it to be an earlier function */
     UChar flags;    /* JR_FUNCTION_* */
@@ -21,6 +22,8 @@ typedef struct {
     UChar arrival;  /* JR_ARRIVAL_* */
     Bool was_provisional;
     Bool is_provisional; /* it stands for one address, whose function is not known so far */
+    Bool is_scattered;   /* its entries lie at different source positions */
+    UInt last_borrower;  /* begins the list of the provisional ids that have had its name */
     UInt nested;         /* its twin with JR_ARRIVAL_NESTED, or 0 */
 } Function;
 
@@ -40,6 +43,11 @@ UInt functions_find_static(const HChar *name, UInt object, Addr entry, UInt file
 /* The function starts there, perhaps among other places. If those lie at different source
  * positions, it has none from then on. */
 void functions_add_entry(UInt id, Addr entry);
+
+/* The line at `address` has changed. That matters if it is such an entry of generated code. */
+void functions_note_line(Addr address);
+/* No function starts there any more. */
+void functions_remove_entry(Addr entry);
 
 /* A provisional id, for generated code that has no name of its own yet. It is one for each address,
  * until a name comes or the range is forgotten. `buffer` is the id of the whole code buffer's name,
@@ -62,7 +70,7 @@ Bool functions_are_one(UInt a, UInt b);
  * which readers join to the frame beneath, should the two prove to be one function. */
 UInt functions_shown(const JrFrame *frame);
 
-/* How many functions have had a late name. */
+/* How often a function has had a late name or a late source position. */
 ULong functions_late_names(void);
 
 /* Paths are escaped here. */

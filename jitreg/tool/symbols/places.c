@@ -250,6 +250,8 @@ static void on_jit_change(const JitChange *change)
 {
     bool was_running = clock_hold();
     forget_places(&other_places, change->start, change->end);
+    if (change->kind != JitUnmapped)
+        functions_remove_entry(change->start);
     if (change->kind == JitAdded && change->late)
         functions_name_late(change->start, change->end, change->name, change->is_gone);
     else if (change->kind == JitUnmapped)
@@ -272,6 +274,12 @@ static void on_jit_change(const JitChange *change)
         clock_release();
 }
 
+static void on_line(Addr start, Addr end)
+{
+    (void)end;
+    functions_note_line(start);
+}
+
 void places_start(void (*report)(const JrFields *fields))
 {
     report_code = report;
@@ -279,4 +287,5 @@ void places_start(void (*report)(const JrFields *fields))
     VG_(track_die_mem_munmap)(on_unmapped);
     VG_(track_new_mem_mmap)(on_mapped);
     VG_(jit_listen)(on_jit_change);
+    VG_(jit_listen_to_lines)(on_line);
 }

@@ -11,6 +11,7 @@
 #include "jitreg/core/channels/tables/guest_frames.h"
 #include "jitreg/core/host/guest.h"
 #include "jitreg/core/host/translations.h"
+#include "jitreg/core/names/events.h"
 #include "jitreg/core/unwind/code_tables.h"
 
 static bool request_line(const UWord *arg)
@@ -26,6 +27,7 @@ static bool request_line(const UWord *arg)
         return jr_requests_refuse(macro, arg[1], "", cause);
     /* Profilers take an instruction's line when they translate it. */
     jr_core_discard(arg[1], arg[2]);
+    jr_events_tell((JrNameEvent){JR_ON_LINE, .start = arg[1], .end = arg[2]});
     return true;
 }
 
