@@ -18,8 +18,9 @@ enum {
 typedef struct {
     JrReading reading;
     JrBuffer line;
-    size_t room;     /* on the line */
-    uint32_t thread; /* of the last line */
+    size_t room;      /* on the line */
+    bool hides_waits; /* the short ones */
+    uint32_t thread;  /* of the last line */
     /* The last enter is held back, so that a call with nothing inside takes one line. */
     bool holding;
     JrCall held;
@@ -82,6 +83,17 @@ static void add_remark(Replay *replay, const char *text)
     jr_buffer_text(line, jr_style(JR_STYLE_PLAIN));
 }
 
+/* A call may have passed --min-duration by waits that are each too short to be shown. */
+static void add_waiting(Replay *replay, const JrCall *call)
+{
+    if (!replay->hides_waits || !call->waited)
+        return;
+    char remark[sizeof(JrFigure) + sizeof "/* and waited  in all */"];
+    snprintf(remark, sizeof remark, "/* and waited %s in all */",
+             jr_amount(call->waited, replay->reading.clock).text);
+    add_remark(replay, remark);
+}
+
 static void end_call_line(Replay *replay, uint32_t flags)
 {
     JrBuffer *line = &replay->line;
@@ -125,6 +137,7 @@ static void replay_exit(void *context, const JrCall *call)
     if (!leaf)
         jr_buffer_text(&replay->line, "} ");
     add_function(replay, call->function);
+    add_waiting(replay, call);
     end_call_line(replay, leaf ? call->flags : call->flags & JR_CALL_CUT);
 }
 
@@ -193,6 +206,7 @@ static void begin(void *context)
 static int run(const JrOptions *options)
 {
     Replay replay = {.reading = jr_reading_new()};
+    replay.hides_waits = options->filter.min_duration.value != 0;
     JrConsumer consumer = {.needs = JR_NEEDS_TIMELINE, .begin = begin};
     consumer.sink = (JrSink){replay_enter, replay_exit, replay_event, &replay};
     jr_read(&replay.reading, options, consumer);
@@ -205,11 +219,11 @@ const JrCommand jr_replay_command = {
     .name = "replay",
     .arguments = "[OPTIONS] [TRACE...]",
     .summary = "Nested calls with their durations",
-    .details =
-        "A call's duration is the time for which it ran; each wait has a line of its own.\n\n"
-        "Examples:\n"
-        "  jitreg replay -F main -D 3\n"
-        "  jitreg replay --jit-only -t 50us\n",
+    .details = "A call's duration is the time for which it ran; each wait has a line of its own.\n"
+               "--min-duration counts waiting too, and so adds each call's sum of it.\n\n"
+               "Examples:\n"
+               "  jitreg replay -F main -D 3\n"
+               "  jitreg replay --jit-only -t 50us\n",
     .takes = JR_TAKES_FILTERS,
     .run = run,
 };

@@ -37,9 +37,11 @@ static JrTree invert(const JrTree *tree, uint32_t levels, bool *clipped)
 static void print_tree(const JrReading *reading, const JrTree *tree, const JrOptions *options)
 {
     bool callers = options->callers;
-    const char *const titles[] = {callers ? "Self" : "Total", "Share", callers ? NULL : "Self",
-                                  reading->sampled ? NULL : "Calls",
-                                  callers ? "Function, then its callers" : "Function"};
+    bool waits = !callers && tree->nodes[0].figures.waited && options->filter.min_duration.value;
+    const char *const titles[] = {
+        callers ? "Self" : "Total",        "Share",
+        callers ? NULL : "Self",           waits ? "Waited" : NULL,
+        reading->sampled ? NULL : "Calls", callers ? "Function, then its callers" : "Function"};
     JrColumns columns = {0};
     for (int pass = 0; pass < 2; pass++, columns.printing = true) {
         jr_columns_titles(&columns, titles, JR_COUNT(titles));
@@ -54,6 +56,8 @@ static void print_tree(const JrReading *reading, const JrTree *tree, const JrOpt
                             jr_share(node->figures.total, tree->nodes[0].figures.total).text);
             if (!callers)
                 jr_columns_amount(&columns, node->figures.self, reading->clock);
+            if (waits)
+                jr_columns_amount(&columns, node->figures.waited, reading->clock);
             if (!reading->sampled)
                 jr_columns_count(&columns, node->figures.calls);
             jr_columns_function(&columns, &reading->functions, node->label, walk.depth - 1);
