@@ -134,14 +134,15 @@ typedef enum {
  * skipping would make a figure wrong, the writer sets its chunk's `needs`. */
 typedef enum {
     /* Facts describe the whole trace, wherever they stand. */
-    JR_RECORD_INFO = 1,     /* text key, text value */
-    JR_RECORD_FUNCTION = 2, /* id, flags, address, object, file, line, text name */
-    JR_RECORD_PATH = 3,     /* id, text: the name of an object or source file */
-    JR_RECORD_THREAD = 4,   /* thread, the kernel's id for it, text name */
-    JR_RECORD_END = 5,      /* JrEnd, detail */
-    JR_RECORD_CONTEXT = 6,  /* id, parent, function */
-    JR_RECORD_ARRIVAL = 7,  /* function id, JR_ARRIVAL_* */
-    JR_RECORD_COUNTER = 8,  /* id, text name: a cost other than the clock */
+    JR_RECORD_INFO = 1,        /* text key, text value */
+    JR_RECORD_FUNCTION = 2,    /* id, flags, address, object, file, line, text name */
+    JR_RECORD_PATH = 3,        /* id, text: the name of an object or source file */
+    JR_RECORD_THREAD = 4,      /* thread, the kernel's id for it, text name */
+    JR_RECORD_END = 5,         /* JrEnd, detail */
+    JR_RECORD_CONTEXT = 6,     /* id, parent, function */
+    JR_RECORD_ARRIVAL = 7,     /* function id, JR_ARRIVAL_* */
+    JR_RECORD_COUNTER = 8,     /* id, text name: a cost other than the clock */
+    JR_RECORD_CALL_LINES = 16, /* id, data: a file and a line for each caller, innermost first */
 
     /* Events happen at the clock's current value, on the current thread. */
     JR_RECORD_FIRST_EVENT = 32,
@@ -153,7 +154,8 @@ typedef enum {
     JR_RECORD_DROP = 37,     /* stack: it is abandoned, and its number may be used again */
     JR_RECORD_COST = 38,     /* thread, context, calls, self, waited, shortest, longest,
                                 whole calls, their total */
-    JR_RECORD_SAMPLE = 39,   /* thread, context, weight, flags, file, line, resident KiB */
+    JR_RECORD_SAMPLE = 39,   /* thread, context, weight, flags, file, line, resident KiB,
+                                the id of its CALL_LINES */
     JR_RECORD_CONTINUE = 40, /* the next inherited frame is a call that goes on in other code */
     JR_RECORD_CUT = 41,      /* the top frame is about to end without having returned */
     JR_RECORD_CHARGE = 42,   /* counter, amount */

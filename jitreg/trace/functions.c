@@ -66,7 +66,7 @@ uint32_t jr_functions_add(JrFunctions *functions, JrFunction function)
         return (uint32_t)known;
     }
     size_t number = functions->count + 1;
-    if (number >= UINT32_MAX ||
+    if (number >= INT32_MAX ||
         !JR_RESERVE(allocator, functions->items, functions->capacity, number + 1) ||
         !jr_map_put(&functions->by_identity, allocator, identity, number))
         return fail(functions);

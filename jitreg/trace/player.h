@@ -20,7 +20,7 @@ typedef struct {
      * edges are inherited or cut there. */
     uint64_t from;
     uint64_t to;
-    /* Each sample with a source position goes to a made-up callee that has this position. */
+    /* The frames of samples are told apart by their source lines; see JrCall's `line`. */
     bool split_lines;
     bool tells_charges;          /* otherwise the sink gets no JR_EVENT_CHARGE */
     JrPackedPlayer *play_packed; /* only for speed; may be NULL */

@@ -76,6 +76,16 @@ void jr_ring_put_record(JrRing *ring, uint64_t time, const JrFields *fields);
 void jr_ring_begin_run(JrRing *ring, uint64_t time);
 void jr_ring_end_run(JrRing *ring, uint64_t time, const JrRun *run);
 
+/* How many words have ever been put. */
+static inline uint64_t jr_ring_position(const JrRing *ring)
+{
+    return ring->laps * (uint64_t)(ring->end - ring->words) + (uint64_t)(ring->next - ring->words);
+}
+
+/* The time from which the ring holds every event; 0 if it has lost none. Its last run must have
+ * ended. */
+uint64_t jr_ring_reach(const JrRing *ring);
+
 /* A life that has not ended: how many runs it has had, and its open frames, outermost first. */
 typedef struct {
     uint64_t turns;
@@ -108,10 +118,5 @@ typedef struct {
     uint64_t end_time;
     JrRun run;
 } JrRunRecord;
-
-static inline uint64_t jr_ring_position(const JrRing *ring)
-{
-    return ring->laps * (uint64_t)(ring->end - ring->words) + (uint64_t)(ring->next - ring->words);
-}
 
 #endif

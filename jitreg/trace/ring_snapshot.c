@@ -69,6 +69,29 @@ static Run run_before(const JrRing *ring, uint64_t position)
     return run;
 }
 
+/* The words of the event that ends at `position`. */
+static uint64_t size_before(const JrRing *ring, uint64_t position)
+{
+    uint64_t word = word_at(ring, position - 1);
+    return kind_of(word) == JR_RING_RECORD ? function_of(word) + 2 : 1;
+}
+
+uint64_t jr_ring_reach(const JrRing *ring)
+{
+    if (!ring->laps)
+        return 0;
+    Run oldest = run_before(ring, jr_ring_position(ring));
+    for (Run run = oldest; run.ring; run = run_before(ring, run.record.start))
+        oldest = run;
+    uint64_t time = oldest.record.end_time;
+    for (uint64_t at = oldest.end;
+         at > oldest.record.start && size_before(ring, at) <= at - oldest.record.start;) {
+        at -= size_before(ring, at);
+        time -= word_at(ring, at) >> JR_RING_STEP_SHIFT;
+    }
+    return time;
+}
+
 static bool merge_runs(Snapshot *snapshot)
 {
     const JrRingSet *set = snapshot->set;
@@ -138,7 +161,7 @@ static bool undo_run(Snapshot *snapshot, Run *run)
     while (at > run->record.start) {
         uint64_t word = word_at(run->ring, at - 1);
         JrRingKind kind = kind_of(word);
-        uint64_t size = kind == JR_RING_RECORD ? function_of(word) + 2 : 1;
+        uint64_t size = size_before(run->ring, at);
         if (size > at - run->record.start)
             break;
         at -= size;

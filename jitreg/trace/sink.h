@@ -39,6 +39,9 @@ typedef struct {
     uint32_t function;
     uint32_t depth; /* from 0 */
     uint32_t flags;
+    /* Only for samples played with `split_lines`: a made-up function whose file and line are where
+     * the frame stood, or 0. */
+    uint32_t line;
     uint64_t start;
     /* The rest is set on exit only. */
     uint64_t end;

@@ -76,6 +76,7 @@ static inline void jr_stack_push(JrPlayedStack *stack, uint64_t now, const JrSin
     call.function = function;
     call.depth = stack->depth++;
     call.flags = flags;
+    call.line = 0;
     call.start = now;
     call.sums = NULL;
     stack->frames[call.depth] =
@@ -96,6 +97,7 @@ static inline void jr_stack_pop(JrPlayedStack *stack, uint64_t now, const JrSink
                    frame->function,
                    depth,
                    frame->flags | flags,
+                   0,
                    frame->start,
                    now,
                    total,

@@ -14,6 +14,10 @@ typedef struct {
     JrMap by_context; /* thread << 32 | context, to its node */
     uint32_t *path;
     size_t path_capacity;
+    /* With `split_lines`, a label may stand for a function and a JrCall's `line` together. */
+    JrMap labels; /* function << 32 | line, to its label */
+    uint64_t *pairs;
+    size_t pair_capacity;
 } JrSums;
 
 JrReadStatus jr_sums_add_cost(JrSums *sums, JrCursor *fields);

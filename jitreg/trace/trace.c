@@ -2,6 +2,11 @@
 /* The first pass over a trace, which collects its facts. */
 #include "jitreg/trace/trace.h"
 
+enum {
+    SIZE_BITS = 16 /* of a value in `call_lines`, below the offset */
+};
+_Static_assert(JR_TEXT_MAX < 1 << SIZE_BITS, "a text's size fits");
+
 static void put(JrTrace *trace, JrMap *map, uint64_t key, uint64_t value)
 {
     if (!value)
@@ -53,6 +58,23 @@ static void read_context(JrTrace *trace, uint64_t id, JrCursor *fields)
         put(trace, &trace->contexts, id, (parent << 32 | function) + 1);
 }
 
+static void read_call_lines(JrTrace *trace, uint64_t id, JrCursor *fields)
+{
+    size_t size = 0;
+    const char *data = jr_decode_text(fields, &size);
+    size_t offset = trace->line_byte_count;
+    if (!id || !size)
+        return;
+    if (!JR_RESERVE(trace->functions->allocator, trace->line_bytes, trace->line_byte_capacity,
+                    offset + size)) {
+        trace->functions->failed = true;
+        return;
+    }
+    jr_copy(trace->line_bytes + offset, data, size);
+    trace->line_byte_count += size;
+    put(trace, &trace->call_lines, id, (uint64_t)offset << SIZE_BITS | size);
+}
+
 static void read_fact(JrTrace *trace, uint64_t kind, JrCursor *fields)
 {
     uint64_t key = kind == JR_RECORD_INFO ? read_text(trace, fields) : jr_decode_number(fields);
@@ -84,6 +106,9 @@ static void read_fact(JrTrace *trace, uint64_t kind, JrCursor *fields)
         break;
     case JR_RECORD_COUNTER:
         put(trace, &trace->counters, key, read_text(trace, fields));
+        break;
+    case JR_RECORD_CALL_LINES:
+        read_call_lines(trace, key, fields);
         break;
     case JR_RECORD_CONTEXT:
         read_context(trace, key, fields);
@@ -181,6 +206,13 @@ uint32_t jr_trace_function(JrTrace *trace, uint64_t id)
     return function;
 }
 
+JrCursor jr_trace_call_lines(const JrTrace *trace, uint64_t id)
+{
+    uint64_t place = jr_map_get(&trace->call_lines, id);
+    return place ? jr_cursor(trace->line_bytes + (place >> SIZE_BITS), JR_BITS(place, 0, SIZE_BITS))
+                 : jr_cursor("", 0);
+}
+
 const char *jr_trace_info(const JrTrace *trace, const char *key)
 {
     uint32_t key_id = jr_strings_find(&trace->functions->texts, key, jr_length(key));
@@ -201,6 +233,8 @@ void jr_trace_close(JrTrace *trace)
     for (size_t i = 0; i < JR_COUNT(maps); i++)
         jr_map_free(maps[i], allocator);
     jr_free(allocator, trace->definitions);
+    jr_map_free(&trace->call_lines, allocator);
+    jr_free(allocator, trace->line_bytes);
     jr_free(allocator, trace->small_ids);
     jr_free(allocator, trace->scanner);
     *trace = (JrTrace){.functions = trace->functions};

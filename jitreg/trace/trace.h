@@ -31,6 +31,10 @@ typedef struct {
     JrMap contexts;     /* to parent << 32 | function id, plus one */
     JrMap arrivals;     /* a function id to JR_ARRIVAL_* */
     JrMap counters;     /* to a text id */
+    JrMap call_lines;   /* to where its data is among `line_bytes`; see jr_trace_call_lines */
+    uint8_t *line_bytes;
+    size_t line_byte_count;
+    size_t line_byte_capacity;
 
     JrMap by_id; /* a function id to its definition's index plus one; in the end, to its function */
     JrDefinition *definitions;
@@ -48,6 +52,9 @@ void jr_trace_close(JrTrace *trace);
 /* The function for an id in the file: a marked placeholder if no fact defines it, and 0 only when
  * memory runs out. */
 uint32_t jr_trace_function(JrTrace *trace, uint64_t id);
+
+/* The data of a CALL_LINES fact; empty if there is none. */
+JrCursor jr_trace_call_lines(const JrTrace *trace, uint64_t id);
 
 /* These two give "" when the trace does not say. */
 const char *jr_trace_info(const JrTrace *trace, const char *key);

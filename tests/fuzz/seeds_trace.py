@@ -64,3 +64,5 @@ def seeds():
     contexts = facts + record(6, 1, 0, 1) + record(6, 2, 1, 2)
     yield file(PROFILE, (0, contexts + record(38, 1, 2, 3, 50, 5, 10, 20) + end))
     yield file(SAMPLE, (0, contexts + fields(0x20, 9) + record(39, 1, 2, 10, 1, 1, 7, 99) + end))
+    yield file(SAMPLE, (0, contexts + record(7, 2, 2) + record(16, 1, fields(1, 12))
+                        + record(39, 1, 2, 10, 0, 1, 7, 0, 1) + fields(0x20, 9) + end))

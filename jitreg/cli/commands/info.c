@@ -19,6 +19,7 @@ typedef struct {
     uint32_t number;
     uint64_t calls;
     uint64_t ran;
+    uint64_t from;      /* the earliest start of a frame, plus one */
     uint64_t waited[2]; /* for its turn, and in system calls */
 } Thread;
 
@@ -65,6 +66,8 @@ static void count_call(void *context, const JrCall *call)
     Thread *thread = find_thread(counts, call->track->thread);
     thread->calls += jr_call_count(call);
     thread->ran += call->self;
+    if (!thread->from || call->start < thread->from)
+        thread->from = call->start + 1;
     counts->calls += jr_call_count(call);
     counts->jit_calls += jit ? jr_call_count(call) : 0;
     if (call->track->fibre && call->depth == 0)
@@ -157,6 +160,16 @@ static void print_share(const char *name, uint64_t all, uint64_t jit)
     printf("%s (%s JIT)\n", jr_count(all).text, jr_count(jit).text);
 }
 
+static void print_reach(const JrReading *reading, const Counts *counts)
+{
+    uint64_t reach = strtoull(jr_trace_info(&reading->trace, "reach"), NULL, 10);
+    label("Calls from");
+    if (reach > counts->first_start)
+        printf("%s; less busy threads reach further back\n", jr_amount(reach, reading->clock).text);
+    else
+        puts(jr_amount(counts->first_start, reading->clock).text);
+}
+
 static void print_counts(const JrReading *reading, const Counts *counts)
 {
     const uint64_t *changes = counts->code_changes;
@@ -167,7 +180,7 @@ static void print_counts(const JrReading *reading, const Counts *counts)
     else if (has_calls)
         print_share("Calls", counts->calls, counts->jit_calls);
     if (reading->mode == JR_MODE_RING && counts->deepest)
-        print_line("Calls from", jr_amount(counts->first_start, reading->clock).text);
+        print_reach(reading, counts);
     print_line("Dropped", jr_trace_info(&reading->trace, "dropped-samples"));
     print_line("Peak memory", counts->resident ? jr_bytes(counts->resident * 1024).text : "");
     if (has_calls) {
@@ -196,8 +209,10 @@ static void print_threads(const JrReading *reading, Thread *threads, size_t coun
     const JrTrace *trace = &reading->trace;
     bool ran = reading->mode != JR_MODE_BBV;
     bool waits = jr_trace_has_timeline(trace);
+    bool is_ring = reading->mode == JR_MODE_RING;
     const char *const titles[] = {"TID",
                                   "Kernel's",
+                                  is_ring ? "From" : NULL,
                                   ran && !reading->sampled ? "Calls" : NULL,
                                   ran ? (reading->sampled ? "Sampled" : "Ran") : NULL,
                                   waits ? "Awaited turn" : NULL,
@@ -216,6 +231,10 @@ static void print_threads(const JrReading *reading, Thread *threads, size_t coun
                     snprintf(id.text, sizeof id.text, "%" PRIu64, ids[i]);
                 jr_columns_cell(&columns, id.text);
             }
+            if (is_ring && thread->from)
+                jr_columns_amount(&columns, thread->from - 1, reading->clock);
+            else if (is_ring)
+                jr_columns_cell(&columns, "-");
             if (ran && !reading->sampled)
                 jr_columns_cell(&columns, jr_count(thread->calls).text);
             if (ran)

@@ -19,6 +19,7 @@ typedef struct {
     uint64_t start;
     uint64_t callees; /* the running time of those that were shown */
     const JrFigures *sums;
+    uint32_t line;
 } Frame;
 
 typedef struct {
@@ -90,6 +91,7 @@ static void show_frames(JrFilter *filter, FilteredStack *stack, const JrPlayedTr
         call.flags = frame->flags;
         call.start = frame->start;
         call.sums = frame->sums;
+        call.line = frame->line;
         jr_sink_enter(&filter->target, &call);
     }
 }
@@ -109,7 +111,7 @@ static void on_enter(void *context, const JrCall *call)
         return;
     JR_COVER(stack->frames, stack->capacity, stack->depth);
     stack->frames[stack->depth++] =
-        (Frame){call->function, call->flags, call->depth, call->start, 0, call->sums};
+        (Frame){call->function, call->flags, call->depth, call->start, 0, call->sums, call->line};
     if (!filter->min_duration)
         show_frames(filter, stack, call->track);
 }

@@ -105,6 +105,8 @@ void jr_health_warn(const char *name, const JrTrace *trace, const JrPlayed *play
     else if (!jr_trace_is_complete(trace))
         jr_warn("%s is incomplete: %s", name, ending);
     free(ending);
+    if (*jr_trace_info(trace, "shortfall"))
+        jr_warn("%s holds %s", name, jr_trace_info(trace, "shortfall"));
     if (*jr_trace_info(trace, "missed-markers"))
         jr_warn("%s may not hold the part of the run that was meant: %s", name,
                 jr_trace_info(trace, "missed-markers"));

@@ -103,8 +103,11 @@ static uint32_t add_group(Adder *adder, const JrCall *call)
                                 (JrFunction){.name = function->name,
                                              .flags = JR_FUNCTION_SYNTHETIC | JR_FUNCTION_STATIC,
                                              .file = function->file});
-    if (adder->grouping == JR_BY_LINE && function->file && function->line)
-        return jr_reading_line(adder->reading, function->file, function->line);
+    /* A trace knows only where a function starts. In a sample, that line would be a wrong guess. */
+    const JrFunction *place = call->line ? &functions->items[call->line] : function;
+    if (adder->grouping == JR_BY_LINE && place->file && place->line &&
+        (call->line || !adder->reading->sampled))
+        return jr_reading_line(adder->reading, place->file, place->line);
     char *name = group_name(adder, call);
     uint32_t group = jr_reading_group(adder->reading, name);
     free(name);
@@ -113,7 +116,9 @@ static uint32_t add_group(Adder *adder, const JrCall *call)
 
 static uint32_t find_group(Adder *adder, const JrCall *call)
 {
-    uint32_t key = adder->grouping == JR_BY_THREAD ? call->track->thread : call->function;
+    uint32_t key = adder->grouping == JR_BY_THREAD ? call->track->thread
+                   : call->line                    ? call->line
+                                                   : call->function;
     uint32_t group = (uint32_t)jr_map_get(&adder->groups, key);
     if (!group) {
         group = add_group(adder, call);

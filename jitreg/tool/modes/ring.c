@@ -12,6 +12,7 @@
 #include "jitreg/core/pub_tool_jit.h"
 #include "jitreg/tool/core_access.h"
 #include "jitreg/tool/instrument/quick.h"
+#include "jitreg/tool/modes/ring_shortfall.h"
 #include "jitreg/tool/modes/snapshots.h"
 #include "jitreg/tool/options.h"
 #include "jitreg/tool/patterns.h"
@@ -19,8 +20,7 @@
 #include "jitreg/trace/ring.h"
 
 enum {
-    ENDED_THREADS_KEPT = 16,
-    RING_SIZE_MOST = 1 << 30,
+    ENDED_THREADS_KEPT = 16
 };
 
 static uint64_t ring_size = 1 << 20;
@@ -41,7 +41,8 @@ static ULong stop_time;
 static JrRing open_ring;
 static StackState *running;
 
-static HChar *slow_label; /* of a snapshot that is due */
+static HChar *slow_label;  /* of a snapshot that is due */
+static SlowCall slow_call; /* that set it off */
 
 /* Only a new thread displaces them, as all threads end just before the last snapshot. */
 static void free_ended_rings(void)
@@ -150,6 +151,7 @@ static void check_duration(const JrFrame *frame, ULong time)
     slow_label = VG_(malloc)("jitreg.label", jr_length(name) + 64);
     VG_(sprintf)(slow_label, "%s took %llu %s", name, time - frame->time,
                  options.clock == JR_CLOCK_INSTR ? "instructions" : "ns");
+    slow_call = (SlowCall){frame->shown, recorder.thread, frame->time, time, frame->data};
     core_stop_guest_code();
 }
 
@@ -166,6 +168,7 @@ static void take_due_snapshot(Bool has_stopped, ULong blocks)
 static void on_enter(JrFrame *frame, UInt function, ULong time, Bool is_call)
 {
     frame->time = time;
+    frame->data = shortfall_place(&open_ring, recorder.thread);
     jr_ring_put(&open_ring, is_call ? JR_RING_ENTER : JR_RING_INHERIT, function, time);
 }
 
@@ -231,6 +234,19 @@ static bool find_life(void *context, uint64_t life, JrOpenLife *found)
     return true;
 }
 
+/* A busy thread's events reach back less far than an idle one's. */
+static void note_reach(const JrRingSet *set)
+{
+    ULong latest = 0;
+    for (size_t i = 0; i < set->count; i++) {
+        ULong reach = jr_ring_reach(set->rings[i]);
+        latest = VG_MAX(latest, reach);
+    }
+    HChar number[24];
+    VG_(sprintf)(number, "%llu", latest);
+    recording_info("reach", number);
+}
+
 static void write_rings(void)
 {
     StackState *interrupted = running;
@@ -243,6 +259,9 @@ static void write_rings(void)
             all[set.count++] = (JrRing *)(UWord)rings.slots[i].value;
     }
     functions_write_all();
+    note_reach(&set);
+    if (slow_label && jr_map_get(&rings, slow_call.thread))
+        shortfall_report(&slow_call, ring_of(slow_call.thread));
     jr_rings_encode(&set, &recording_encoder);
     if (stops && !recorder.collecting)
         recording_event(stop_time, &(JrFields){.kind = JR_RECORD_STOP});

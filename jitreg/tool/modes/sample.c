@@ -14,13 +14,13 @@
 #include "jitreg/core/pub_tool_jit.h"
 #include "jitreg/tool/instrument/quick.h"
 #include "jitreg/tool/modes/contexts.h"
+#include "jitreg/tool/modes/sample_lines.h"
 #include "jitreg/tool/modes/sample_resident.h"
 #include "jitreg/tool/modes/streaming.h"
 #include "jitreg/tool/options.h"
 #include "jitreg/tool/symbols/functions.h"
 
 enum {
-    FRAMES_MAX = 1024,           /* a deeper stack keeps these innermost ones, under <partial> */
     NEAR = 4000,                 /* nanoseconds or instructions before a tick */
     COST_UNIT = 16,              /* a block's cost is kept in sixteenths */
     COST_MOST = 200 * COST_UNIT, /* beyond it the time went to something else */
@@ -67,7 +67,7 @@ static ULong skip_to(ULong time)
 static UInt find_context(const JrStack *stack)
 {
     const JrFrame *outermost = stack->top + 1;
-    for (size_t count = 0; outermost - 1 > stack->frames && count < FRAMES_MAX;)
+    for (size_t count = 0; outermost - 1 > stack->frames && count < SAMPLE_FRAMES_MAX;)
         count += (--outermost)->shown != 0;
     UInt root = contexts_child(0, 1);
     UInt node = root;
@@ -85,19 +85,16 @@ static void write_sample(const StackState *state, ULong ticks, ULong time, Addr 
 {
     bool was_running = clock_hold();
     UInt node = find_context(state->stack);
-    UInt there = ip && node ? places_find(ip).function : 0;
-    UInt line = 0;
-    UInt file =
-        there && functions_compare(NULL, there, contexts.nodes[node].function) != JR_KIN_DISTINCT
-            ? functions_source(ip, &line)
-            : 0;
+    Bool has_frames = node && contexts.nodes[node].function != contexts.overflow;
+    SampleLines lines = has_frames ? sample_lines_find(state->stack, ip) : (SampleLines){0};
     if (node)
-        jr_encode_record(&recording_encoder, time,
-                         &(JrFields){JR_RECORD_SAMPLE,
-                                     7,
-                                     {state->thread, contexts_id(node), ticks * interval, flags,
-                                      file, line, with_memory ? resident_kib() : 0},
-                                     {NULL}});
+        jr_encode_record(
+            &recording_encoder, time,
+            &(JrFields){JR_RECORD_SAMPLE,
+                        8,
+                        {state->thread, contexts_id(node), ticks * interval, flags, lines.file,
+                         lines.line, with_memory ? resident_kib() : 0, lines.callers},
+                        {NULL}});
     dropped += node && recording_is_full() ? ticks : 0;
     if (was_running)
         clock_release();
@@ -221,6 +218,7 @@ static Bool begin(Output *output)
     ticks_taken = next_tick = 0;
     skip_to(clock_now());
     contexts_begin(output, UINT32_MAX);
+    sample_lines_begin(output->ids);
     return streaming_begin(output);
 }
 
@@ -232,6 +230,7 @@ static void end(Output *output, JrEnd reason, ULong detail)
     recording_info("dropped-samples", count);
     streaming_end(output, reason, detail);
     contexts_end(output);
+    output->ids = VG_MAX(output->ids, sample_lines_last_id());
 }
 
 static const HChar usage[] =
