@@ -13,3 +13,4 @@ include jitreg/core/channels/sources.am
 include jitreg/core/unwind/sources.am
 include jitreg/core/channels/tables/sources.am
 include jitreg/core/cache/sources.am
+include jitreg/core/checks/sources.am

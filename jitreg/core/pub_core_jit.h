@@ -188,6 +188,22 @@ extern Bool VG_(jit_has_private_stacks);
 /* For a block that has been through vg_SP_update_pass. */
 IRSB *VG_(jit_hide_private_stacks)(IRSB *in);
 
+/* ---- m_translate.c, m_signals.c and scheduler.c, for --jit-check and wild jumps ---- */
+
+/* Whether the block at `start` is to go through the second, after the tool's instrumentation. */
+Bool VG_(jit_checks_block)(Addr start);
+IRSB *VG_(jit_add_checks)(IRSB *in);
+
+Bool VG_(jit_checks_allow_chase)(Addr start, Addr target);
+
+void VG_(jit_notify_new_thread)(ThreadId tid);
+
+/* The thread is about to enter a signal handler. */
+void VG_(jit_notify_handler)(ThreadId tid);
+
+/* Adds to the message of a fatal signal, if generated code has jumped to the faulting address. */
+void VG_(jit_explain_fault)(ThreadId tid, Addr fault);
+
 /* ---- m_execontext.c ---- */
 
 void VG_(jit_notify_new_ExeContext)(ExeContext *ec);

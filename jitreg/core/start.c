@@ -42,6 +42,9 @@
 #ifdef JIT_WITH_CACHE
 #include "jitreg/core/cache/cache.h"
 #endif
+#ifdef JIT_WITH_CHECKS
+#include "jitreg/core/checks/checks.h"
+#endif
 
 /* ---- Wiring ---- */
 
@@ -90,9 +93,16 @@ static void start_wire(void)
 void VG_(jit_start)(void)
 {
     start_wire();
+    bool needs_stacks = !jr_tool_needs().has_shadow_stack;
+#ifdef JIT_WITH_CHECKS
+    jr_checks_start();
+    needs_stacks |= jr_checks_are_on();
+#endif
     jr_channels_start();
 #ifdef JIT_WITH_CALLS
-    jr_onset_start();
+    jr_onset_start(needs_stacks);
+#else
+    (void)needs_stacks;
 #endif
 #ifdef JIT_WITH_CACHE
     jr_cache_start();
@@ -124,10 +134,15 @@ static void option_set_jit(const HChar *arg, const HChar *value)
     if (is_no)
         jr_care_leave_out(JR_CARE_ALL);
 #ifdef JIT_WITH_CALLS
-    if (is_no || jr_tool_needs().has_shadow_stack)
+    if (is_no)
         jr_onset_choose(JR_ONSET_NEVER);
+    else if (is_yes && !jr_tool_needs().has_shadow_stack)
+        jr_onset_choose(JR_ONSET_AT_ONCE);
     else
-        jr_onset_choose(is_yes ? JR_ONSET_AT_ONCE : JR_ONSET_WHEN_NEEDED);
+        jr_onset_choose(JR_ONSET_WHEN_NEEDED);
+#endif
+#ifdef JIT_WITH_CHECKS
+    jr_checks_only_on_request(is_no);
 #endif
 }
 #endif
@@ -203,6 +218,10 @@ Bool VG_(jit_process_option)(const HChar *arg)
     else if (jr_cache_option(arg))
         return True;
 #endif
+#ifdef JIT_WITH_CHECKS
+    else if (jr_checks_option(arg))
+        return True;
+#endif
     else
         return jr_channels_option(arg);
     return True;
@@ -231,6 +250,9 @@ void VG_(jit_print_usage)(void)
 #endif
 #ifdef JIT_WITH_CACHE
         JR_CACHE_USAGE
+#endif
+#ifdef JIT_WITH_CHECKS
+            JR_CHECKS_USAGE
 #endif
         "\n";
     start_wire();

@@ -135,6 +135,7 @@ static void gdb_inputs(JrInputVisitor *visit, void *context)
 
 JrChannel jr_gdb_channel = {
     .name = "gdb",
+    .is_prompt = true,
     .search = gdb_search_debug_files,
     .listener = gdb_listen,
     .inputs = gdb_inputs,

@@ -17,7 +17,7 @@ enum {
     REQUEST_REGISTER_LATE_MAP = 0x1708 /* only jitreg.h has its macro */
 };
 
-JrChannel jr_requests_channel = {.name = "requests", .title = "client requests"};
+JrChannel jr_requests_channel = {.name = "requests", .title = "client requests", .is_prompt = true};
 
 bool jr_requests_refuse(const HChar *macro, Addr address, const HChar *subject, const HChar *cause)
 {

@@ -44,6 +44,7 @@ typedef struct {
     const HChar *name;  /* in --jit-sources */
     const HChar *title; /* the closing note counts the entries of a channel with no `inputs` so */
     const HChar *advice_if_off; /* a sentence for the closing note */
+    bool is_prompt; /* its changes arrive while the guest makes them, so the stack tells who did */
 
     /* Gets each option that the core does not know. True if it took it. */
     bool (*option)(const HChar *arg);

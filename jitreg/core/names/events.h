@@ -16,8 +16,10 @@
 typedef enum {
     /* The range is about to be given a name, by an addition or a move that may yet be refused. */
     JR_ON_NAMING,
-    /* `entry` is about to move. */
+    /* `entry` is about to move, so that it starts at `to`. */
     JR_ON_MOVING,
+    /* `entry` is about to be unregistered, with any others that were published together. */
+    JR_ON_REMOVING,
     /* The range has gained or lost `entry`, as `change` says. */
     JR_ON_CHANGED,
     /* The addition in `change`, which was told before, now has all its lines and unwind rules. */
@@ -45,10 +47,12 @@ typedef enum {
 typedef struct {
     JrNameEventKind kind;
     Addr start, end;
-    const JitEntry *entry;  /* JR_ON_MOVING, JR_ON_CHANGED and JR_ON_ADDED */
+    const JitEntry *entry;  /* JR_ON_MOVING, JR_ON_REMOVING, JR_ON_CHANGED and JR_ON_ADDED */
     const JrChange *change; /* JR_ON_CHANGED and JR_ON_ADDED */
-    bool is_gone;  /* JR_ON_ADDED: it names code that was unmapped, and is retired at once */
-    bool had_code; /* JR_ON_UNMAPPING: the range may have held translated code */
+    bool is_gone;     /* JR_ON_ADDED: it names code that was unmapped, and is retired at once */
+    bool had_code;    /* JR_ON_UNMAPPING: the range may have held translated code */
+    bool is_given_up; /* JR_ON_CHANGED: the entry was unregistered or has moved, not covered */
+    Addr to;          /* JR_ON_MOVING */
 } JrNameEvent;
 
 typedef void JrListener(const JrNameEvent *event);

@@ -17,6 +17,14 @@
 static JrLineFinder *lookup_find_line;
 static JrChainFinder *lookup_find_chain;
 static bool lookup_is_over_elf;
+static Addr lookup_lent_address;
+static const HChar *lookup_lent_name;
+
+void jr_lookup_lend_name(Addr a, const HChar *name)
+{
+    lookup_lent_address = a;
+    lookup_lent_name = name;
+}
 
 void jr_lookup_prefer_to_elf(bool yes)
 {
@@ -74,7 +82,9 @@ const HChar *VG_(jit_raw_name)(DiEpoch ep, Addr a, PtrdiffT *offset)
     const JitEntry *entry = jr_registry_resolve(jr_names_registry(), ep.n, a, &distance);
     if (offset)
         *offset = (PtrdiffT)distance;
-    return entry ? entry->name : NULL;
+    if (entry)
+        return entry->name;
+    return a == lookup_lent_address ? lookup_lent_name : NULL;
 }
 
 UWord VG_(jit_identity)(DiEpoch ep, Addr a)

@@ -21,6 +21,10 @@ const JitEntry *jr_lookup_entry(DiEpoch ep, Addr a);
 /* Whether that entry exists and is more than the name of a whole code buffer. */
 bool jr_lookup_has_own_name(DiEpoch ep, Addr a);
 
+/* Until it is called with NULL, stacks and suppressions see this name at `a`, where no entry has
+ * one. That lets an error show the name that code no longer has. */
+void jr_lookup_lend_name(Addr a, const HChar *name);
+
 /* Makes entries win over ELF symbols, as VG_(jit_is_over_elf) then tells. */
 void jr_lookup_prefer_to_elf(bool yes);
 

@@ -17,6 +17,8 @@ static void (*names_release_lines)(void *lines);
 static Addr names_going_start, names_going_end; /* code whose unmapping is being dealt with */
 static JrChange names_addition;                 /* yet to be ended, if it has an entry */
 static bool names_addition_waits;
+static bool names_are_removed;       /* what is retired now was unregistered */
+static const JitEntry *names_moving; /* or it is this entry's old place */
 
 static void names_changed(void *context, const JrChange *change)
 {
@@ -25,8 +27,10 @@ static void names_changed(void *context, const JrChange *change)
     jr_core_discard(change->start, change->end);
     if (change->kind == JR_CHANGE_ADDED)
         names_addition = *change;
+    bool is_given_up =
+        change->kind == JR_CHANGE_RETIRED && (names_are_removed || change->entry == names_moving);
     jr_events_tell((JrNameEvent){JR_ON_CHANGED, change->start, change->end, .entry = change->entry,
-                                 .change = change});
+                                 .change = change, .is_given_up = is_given_up});
 }
 
 static void names_release(void *context, JrAttachmentKind kind, void *data)
@@ -131,19 +135,47 @@ JrRegistryStatus jr_names_move(Addr from, Addr to)
     if (entry) {
         jr_events_tell(
             (JrNameEvent){JR_ON_NAMING, .start = to, .end = to + (entry->end - entry->start)});
-        jr_events_tell((JrNameEvent){JR_ON_MOVING, entry->start, entry->end, .entry = entry});
+        jr_events_tell(
+            (JrNameEvent){JR_ON_MOVING, entry->start, entry->end, .entry = entry, .to = to});
     }
-    return jr_registry_move(jr_names_registry(), from, to);
+    names_moving = entry;
+    JrRegistryStatus status = jr_registry_move(jr_names_registry(), from, to);
+    names_moving = NULL;
+    return status;
+}
+
+static void names_begin_removal(const JitEntry *entry)
+{
+    if (entry)
+        jr_events_tell((JrNameEvent){JR_ON_REMOVING, entry->start, entry->end, .entry = entry});
+    names_are_removed = true;
 }
 
 JrRegistryStatus jr_names_remove(Addr start)
 {
-    return jr_registry_remove(jr_names_registry(), start);
+    names_begin_removal(jr_registry_find(jr_names_registry(), start));
+    JrRegistryStatus status = jr_registry_remove(jr_names_registry(), start);
+    names_are_removed = false;
+    return status;
+}
+
+static const JitEntry *names_first_of(uint32_t owner, Addr start, Addr end)
+{
+    const JrTable *live = &jr_names_registry()->live;
+    JrPlace place = jr_table_seek_address(live, start);
+    for (const JrSlot *piece; (piece = jr_table_at(live, place)) && piece->start < end;) {
+        if (((const JitEntry *)piece->item)->owner == owner)
+            return piece->item;
+        place = jr_table_next(live, place);
+    }
+    return NULL;
 }
 
 void jr_names_withdraw(uint32_t owner, Addr start, Addr end)
 {
+    names_begin_removal(names_first_of(owner, start, end));
     jr_registry_withdraw(jr_names_registry(), owner, start, end);
+    names_are_removed = false;
 }
 
 static void names_lose_code(Addr start, Addr end)

@@ -7,7 +7,6 @@
 #include "pub_core_threadstate.h"
 
 #include "jitreg/core/host/care.h"
-#include "jitreg/core/host/needs.h"
 #include "jitreg/core/host/platform.h"
 #include "jitreg/core/host/translations.h"
 #include "jitreg/core/names/events.h"
@@ -53,13 +52,12 @@ void VG_(jit_notice_code)(Addr a)
     VG_(jit_walks_calls) = True;
 }
 
-void jr_onset_start(void)
+void jr_onset_start(bool needs_stacks)
 {
     if (!JR_CAN_UNWIND)
         return;
     VG_(jit_tracks_calls) = VG_(jit_walks_calls) = onset_chosen == JR_ONSET_AT_ONCE;
-    VG_(jit_awaits_code) =
-        onset_chosen == JR_ONSET_WHEN_NEEDED && !jr_tool_needs().has_shadow_stack;
+    VG_(jit_awaits_code) = onset_chosen == JR_ONSET_WHEN_NEEDED && needs_stacks;
     if (VG_(jit_awaits_code))
         jr_events_listen(onset_listen);
 }

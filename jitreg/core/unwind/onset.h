@@ -7,8 +7,10 @@
 #ifndef JITREG_CORE_UNWIND_ONSET_H
 #define JITREG_CORE_UNWIND_ONSET_H
 
+#include <stdbool.h>
+
 typedef enum {
-    JR_ONSET_WHEN_NEEDED, /* the default, unless the tool has a shadow stack */
+    JR_ONSET_WHEN_NEEDED, /* the default */
     JR_ONSET_AT_ONCE,
     JR_ONSET_NEVER
 } JrOnset;
@@ -16,7 +18,7 @@ typedef enum {
 /* While options are read. The last choice counts. Where calls cannot be tracked, none does. */
 void jr_onset_choose(JrOnset onset);
 
-/* Call it once, after the options. */
-void jr_onset_start(void);
+/* Call it once, after the options. A tool with a shadow stack may have no need of backtraces. */
+void jr_onset_start(bool needs_stacks);
 
 #endif

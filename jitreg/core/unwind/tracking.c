@@ -37,13 +37,9 @@ static void track_ask_for_rows(const IRSB *in)
 static bool track_may_enter(Track *track, IRExpr *target, IRExpr **guard)
 {
     Addr known = 0;
-    if (track_constant(target, &known))
+    if (jr_ir_constant(target, &known))
         return !VG_(jit_ask)(track_is_plain_target, known, 0);
-    IRExpr *offset = track_op(track, Iop_And64, target,
-                              track_word((UWord)(JR_CODE_PLAIN_TARGETS - 1) * JR_CODE_TARGET_STEP));
-    IRExpr *place = track_op(track, Iop_Add64, offset, track_word((UWord)jr_code_plain_targets));
-    IRExpr *recent = track_assign(track, IRExpr_Load(Iend_LE, Ity_I64, place));
-    *guard = track_op(track, Iop_CmpNE64, recent, target);
+    *guard = jr_ir_may_be_tracked(track->out, target);
     return true;
 }
 
@@ -52,18 +48,18 @@ static void track_call(Track *track, IRExpr *target)
     Addr known = 0;
     IRExpr *guard = NULL;
     /* A call of the next instruction only fetches its address. */
-    if (track_constant(target, &known) && known == track->following)
+    if (jr_ir_constant(target, &known) && known == track->following)
         return;
     jr_tracking_report_pivot(track, NULL);
     if (track->is_plain && !track_may_enter(track, target, &guard))
         return;
-    IRExpr *sp = track_get(track, JR_OFFSET_SP);
-    IRExpr *fp = track_get(track, JR_OFFSET_FP);
-    IRExpr *back = track_word(track->following);
+    IRExpr *sp = jr_ir_get(track->out, JR_OFFSET_SP);
+    IRExpr *fp = jr_ir_get(track->out, JR_OFFSET_FP);
+    IRExpr *back = jr_ir_word(track->following);
     if (guard)
-        TRACK_HELPER(track, jr_tracked_plain_call, guard, mkIRExprVec_4(target, sp, back, fp));
+        JR_IR_HELPER(track->out, jr_tracked_plain_call, guard, mkIRExprVec_4(target, sp, back, fp));
     else
-        TRACK_HELPER(track, jr_tracked_call, NULL, mkIRExprVec_3(sp, back, fp));
+        JR_IR_HELPER(track->out, jr_tracked_call, NULL, mkIRExprVec_3(sp, back, fp));
 }
 
 /* LuaJIT's interpreter makes room before it jumps, and its unwind data does not say so. */
@@ -72,8 +68,8 @@ static IRExpr *track_described_sp(Track *track, IRExpr *sp, IRExpr *guard)
     Long room = (Long)track->sp.fall_in_row;
     if (track->sp.row != track->row || room <= 0)
         return sp;
-    IRExpr *described = track_op(track, Iop_Add64, sp, track_word((UWord)room));
-    TRACK_HELPER(track, jr_tracked_room, guard, mkIRExprVec_2(sp, described));
+    IRExpr *described = jr_ir_op(track->out, Iop_Add64, sp, jr_ir_word((UWord)room));
+    JR_IR_HELPER(track->out, jr_tracked_room, guard, mkIRExprVec_2(sp, described));
     return described;
 }
 
@@ -82,16 +78,17 @@ static void track_jump(Track *track, IRExpr *target, IRExpr *guard)
     jr_tracking_report_pivot(track, NULL);
     if (!track->is_plain || !track_may_enter(track, target, &guard))
         return;
-    IRExpr *sp = track_get(track, JR_OFFSET_SP);
+    IRExpr *sp = jr_ir_get(track->out, JR_OFFSET_SP);
     if (track->sp_before_pivot) {
-        TRACK_HELPER(track, jr_tracked_plain_pivot, guard,
+        JR_IR_HELPER(track->out, jr_tracked_plain_pivot, guard,
                      mkIRExprVec_3(target, sp, track->sp_before_pivot));
         return;
     }
     sp = track_described_sp(track, sp, guard);
-    TRACK_HELPER(track, jr_tracked_plain_jump, guard,
-                 mkIRExprVec_5(target, sp, track_word(track->pc), track_get(track, JR_OFFSET_FP),
-                               track_get(track, JR_OFFSET_LR)));
+    JR_IR_HELPER(track->out, jr_tracked_plain_jump, guard,
+                 mkIRExprVec_5(target, sp, jr_ir_word(track->pc),
+                               jr_ir_get(track->out, JR_OFFSET_FP),
+                               jr_ir_get(track->out, JR_OFFSET_LR)));
 }
 
 static void track_return(Track *track, IRExpr *target)
@@ -102,9 +99,9 @@ static void track_return(Track *track, IRExpr *target)
         track_jump(track, target, NULL);
     else if (JR_LINK_SIZE && track_same_place(track->last_store, link) &&
              track_may_enter(track, target, &guard))
-        TRACK_HELPER(
-            track, jr_tracked_forged_return, guard,
-            mkIRExprVec_3(target, track_get(track, JR_OFFSET_SP), track_get(track, JR_OFFSET_FP)));
+        JR_IR_HELPER(track->out, jr_tracked_forged_return, guard,
+                     mkIRExprVec_3(target, jr_ir_get(track->out, JR_OFFSET_SP),
+                                   jr_ir_get(track->out, JR_OFFSET_FP)));
 }
 
 /* The address of the instruction that follows statement `i` in this block, or 0. */
@@ -125,12 +122,12 @@ static void track_instruction(Track *track, const IRSB *in, Int i)
     track->row = jr_code_row(track->pc);
     track->is_plain = track->row != 0;
     if (is_first && !track->is_plain && jr_arch_follows_call(track->pc))
-        TRACK_HELPER(track, jr_tracked_return, NULL,
-                     mkIRExprVec_2(track_get(track, JR_OFFSET_SP), track_word(track->pc)));
+        JR_IR_HELPER(track->out, jr_tracked_return, NULL,
+                     mkIRExprVec_2(jr_ir_get(track->out, JR_OFFSET_SP), jr_ir_word(track->pc)));
     /* Unwind data can end in mid-function, and describes only the state before an instruction. */
     if (track->is_plain && track_next_instruction(in, i) == track->following &&
         jr_code_kind_at(track->following) != JR_CODE_PLAIN)
-        track_jump(track, track_word(track->following), NULL);
+        track_jump(track, jr_ir_word(track->following), NULL);
 }
 
 /* What must come before statement `i`. */
@@ -139,13 +136,13 @@ static void track_statement(Track *track, const IRSB *in, Int i)
     const IRStmt *statement = in->stmts[i];
     jr_tracking_follow_stack(track, in, i);
     Addr data = 0;
-    if (statement->tag == Ist_Store && track_constant(statement->Ist.Store.data, &data) &&
+    if (statement->tag == Ist_Store && jr_ir_constant(statement->Ist.Store.data, &data) &&
         data == track->following &&
         track_same_place(track_atom(track, statement->Ist.Store.addr), track->sp)) {
         /* All that is left of a call that VEX has chased. */
         Addr next = track_next_instruction(in, i);
         if (next && next != track->following) {
-            track_call(track, track_word(next));
+            track_call(track, jr_ir_word(next));
             track->call = track->is_plain ? (TrackValue){0} : track->sp;
         }
     } else if (statement->tag == Ist_Exit && statement->Ist.Exit.jk == Ijk_Boring) {

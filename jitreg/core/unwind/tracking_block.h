@@ -5,10 +5,8 @@
 
 #include "jitreg/core/unwind/arch.h"
 #include "jitreg/core/unwind/code_kinds.h"
+#include "jitreg/core/unwind/ir.h"
 #include "jitreg/core/unwind/tracked.h"
-
-#include "libvex_ir.h"
-#include "pub_core_machine.h"
 
 #include "jitreg/callers/callers.h"
 
@@ -45,51 +43,9 @@ typedef struct {
     const IRExpr *fp; /* the frame pointer's latest value in this block, if it was set */
 } Track;
 
-static inline IRExpr *track_word(UWord value)
-{
-    return IRExpr_Const(IRConst_U64(value));
-}
-
-static inline IRExpr *track_assign(Track *track, IRExpr *value)
-{
-    IRTemp temporary = newIRTemp(track->out->tyenv, typeOfIRExpr(track->out->tyenv, value));
-    addStmtToIRSB(track->out, IRStmt_WrTmp(temporary, value));
-    return IRExpr_RdTmp(temporary);
-}
-
-static inline IRExpr *track_op(Track *track, IROp op, IRExpr *left, IRExpr *right)
-{
-    return track_assign(track, IRExpr_Binop(op, left, right));
-}
-
-static inline IRExpr *track_get(Track *track, Int offset)
-{
-    return track_assign(track, IRExpr_Get(offset, Ity_I64));
-}
-
-#define TRACK_HELPER(track, function, guard, args)                                                 \
-    track_helper((track), #function, (void *)(function), (guard), (args))
-
-static inline void track_helper(Track *track, const HChar *name, void *function, IRExpr *guard,
-                                IRExpr **args)
-{
-    IRDirty *call = unsafeIRDirty_0_N(0, name, VG_(fnptr_to_fnentry)(function), args);
-    if (guard)
-        call->guard = guard;
-    addStmtToIRSB(track->out, IRStmt_Dirty(call));
-}
-
 static inline TrackValue track_atom(const Track *track, const IRExpr *atom)
 {
     return atom->tag == Iex_RdTmp ? track->values[atom->Iex.RdTmp.tmp] : (TrackValue){0};
-}
-
-static inline bool track_constant(const IRExpr *atom, Addr *value)
-{
-    if (atom->tag != Iex_Const || atom->Iex.Const.con->tag != Ico_U64)
-        return false;
-    *value = atom->Iex.Const.con->Ico.U64;
-    return true;
 }
 
 static inline bool track_same_place(TrackValue a, TrackValue b)

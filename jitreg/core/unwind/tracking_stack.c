@@ -19,7 +19,7 @@ static TrackValue track_value(const Track *track, const IRExpr *value)
     Addr amount = 0;
     if (op != Iop_Add64 && op != Iop_Sub64 && op != Iop_And64)
         return (TrackValue){0};
-    if (op != Iop_And64 && track_constant(value->Iex.Binop.arg2, &amount)) {
+    if (op != Iop_And64 && jr_ir_constant(value->Iex.Binop.arg2, &amount)) {
         Addr fall = op == Iop_Sub64 ? amount : -amount;
         Long room = fall <= JR_CALLS_FRAME_MAX ? left.room + (Long)fall : 0;
         Addr fall_in_row = fall + (left.row == track->row ? left.fall_in_row : 0);
@@ -46,10 +46,10 @@ void jr_tracking_report_pivot(Track *track, IRExpr *sp)
     IRExpr *old = track->sp_before_pivot;
     if (!old || track->is_plain)
         return;
-    sp = sp ? sp : track_get(track, JR_OFFSET_SP);
-    IRExpr *far = track_op(track, Iop_CmpLT64U, track_word(JR_CALLS_NEAR),
-                           track_op(track, Iop_Sub64, sp, old));
-    TRACK_HELPER(track, jr_tracked_pivot, far, mkIRExprVec_2(old, sp));
+    sp = sp ? sp : jr_ir_get(track->out, JR_OFFSET_SP);
+    IRExpr *far = jr_ir_op(track->out, Iop_CmpLT64U, jr_ir_word(JR_CALLS_NEAR),
+                           jr_ir_op(track->out, Iop_Sub64, sp, old));
+    JR_IR_HELPER(track->out, jr_tracked_pivot, far, mkIRExprVec_2(old, sp));
     track->sp_before_pivot = NULL;
 }
 
@@ -68,16 +68,16 @@ static bool track_stores_to(const IRSB *in, Int i, const IRExpr *address)
 static void track_wipe(Track *track, IRExpr *sp, IRExpr *top)
 {
     if (JR_LINK_SIZE)
-        TRACK_HELPER(track, jr_tracked_room, NULL, mkIRExprVec_2(sp, top));
+        JR_IR_HELPER(track->out, jr_tracked_room, NULL, mkIRExprVec_2(sp, top));
     else
-        TRACK_HELPER(track, jr_tracked_room_with_link, NULL,
-                     mkIRExprVec_3(sp, top, track_get(track, JR_OFFSET_LR)));
+        JR_IR_HELPER(track->out, jr_tracked_room_with_link, NULL,
+                     mkIRExprVec_3(sp, top, jr_ir_get(track->out, JR_OFFSET_LR)));
 }
 
 /* Tracked code lowers the stack pointer to `sp` in statement `i`, by `room` bytes. */
 static void track_make_room(Track *track, const IRSB *in, Int i, IRExpr *sp, Long room)
 {
-    IRExpr *top = track_op(track, Iop_Add64, sp, track_word((UWord)room));
+    IRExpr *top = jr_ir_op(track->out, Iop_Add64, sp, jr_ir_word((UWord)room));
     jr_tracking_report_pivot(track, top);
     bool is_push = room == JR_LINK_SIZE && track_stores_to(in, i, sp);
     if (!is_push)
@@ -92,9 +92,9 @@ static void track_set_sp(Track *track, const IRSB *in, Int i, IRExpr *sp)
         room = VG_MAX(room, (Long)((Addr)track->sp.offset - (Addr)value.offset));
     } else if (value.from == FROM_SP_LOWERED && !track->is_plain) {
         jr_tracking_report_pivot(track, NULL);
-        track_wipe(track, sp, track_get(track, JR_OFFSET_SP));
+        track_wipe(track, sp, jr_ir_get(track->out, JR_OFFSET_SP));
     } else if (!track->sp_before_pivot && (value.from == FROM_UNKNOWN || !track->is_plain)) {
-        track->sp_before_pivot = track_get(track, JR_OFFSET_SP);
+        track->sp_before_pivot = jr_ir_get(track->out, JR_OFFSET_SP);
     }
     if (room > 0 && !track->is_plain)
         track_make_room(track, in, i, sp, room);
@@ -113,7 +113,7 @@ static void track_set_fp(Track *track, IRExpr *fp)
     TrackValue upper = {.from = track->record.from, .offset = track->record.offset + 8};
     if (!track->is_plain && track_same_place(track_atom(track, fp), track->record) &&
         !track_same_place(upper, track->call))
-        TRACK_HELPER(track, jr_tracked_record, NULL, mkIRExprVec_2(fp, track->saved_fp));
+        JR_IR_HELPER(track->out, jr_tracked_record, NULL, mkIRExprVec_2(fp, track->saved_fp));
     track->fp = fp;
     track->call = (TrackValue){0};
 }
