@@ -73,6 +73,7 @@ cli_sources += jitreg/cli/console/print.c
 cli_sources += jitreg/cli/console/shorten.c
 cli_sources += jitreg/cli/console/terminal.c
 cli_sources += jitreg/cli/console/units.c
+cli_sources += jitreg/cli/console/value_text.c
 cli_sources += jitreg/cli/export/callgrind.c
 cli_sources += jitreg/cli/export/chrome.c
 cli_sources += jitreg/cli/export/flamegraph.c

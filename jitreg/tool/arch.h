@@ -5,6 +5,9 @@
  *   ARCH_LINK_SIZE          the bytes that a call pushes
  *   ARCH_ELF_MACHINE
  *   ARCH_STUB_SIZE          the bytes that arch_is_stub looks at
+ *   ARCH_INTEGER_ARGUMENTS  offsets of the registers that hold integer arguments, in order
+ *   ARCH_INTEGER_RESULT     of the one that holds such a result
+ *   ARCH_FLOATS             of the first floating-point register; each has ARCH_FLOAT_SIZE bytes
  *   arch_ticks()            a fast counter that runs at a constant rate
  *   arch_is_stub(code)      whether this is a linker's stub that only jumps on
  *   arch_stub_slot(...)     where such a stub finds its target, if it does nothing else; or 0

@@ -15,10 +15,18 @@ enum {
     ARCH_IP = offsetof(VexGuestArchState, guest_RIP),
     ARCH_SP = offsetof(VexGuestArchState, guest_RSP),
     ARCH_FP = offsetof(VexGuestArchState, guest_RBP),
+    ARCH_INTEGER_RESULT = offsetof(VexGuestArchState, guest_RAX),
+    ARCH_FLOATS = offsetof(VexGuestArchState, guest_YMM0),
+    ARCH_FLOAT_SIZE = 32,
     ARCH_LINK_SIZE = 8,
     ARCH_ELF_MACHINE = 62,
     ARCH_STUB_SIZE = 8,
 };
+
+#define ARCH_INTEGER_ARGUMENTS                                                                     \
+    offsetof(VexGuestArchState, guest_RDI), offsetof(VexGuestArchState, guest_RSI),                \
+        offsetof(VexGuestArchState, guest_RDX), offsetof(VexGuestArchState, guest_RCX),            \
+        offsetof(VexGuestArchState, guest_R8), offsetof(VexGuestArchState, guest_R9)
 
 static inline uint64_t arch_ticks(void)
 {

@@ -17,10 +17,19 @@ enum {
     ARCH_IP = offsetof(VexGuestArchState, guest_PC),
     ARCH_SP = offsetof(VexGuestArchState, guest_XSP),
     ARCH_FP = offsetof(VexGuestArchState, guest_X29),
+    ARCH_INTEGER_RESULT = offsetof(VexGuestArchState, guest_X0),
+    ARCH_FLOATS = offsetof(VexGuestArchState, guest_Q0),
+    ARCH_FLOAT_SIZE = 16,
     ARCH_LINK_SIZE = 0,
     ARCH_ELF_MACHINE = 183,
     ARCH_STUB_SIZE = 12,
 };
+
+#define ARCH_INTEGER_ARGUMENTS                                                                     \
+    offsetof(VexGuestArchState, guest_X0), offsetof(VexGuestArchState, guest_X1),                  \
+        offsetof(VexGuestArchState, guest_X2), offsetof(VexGuestArchState, guest_X3),              \
+        offsetof(VexGuestArchState, guest_X4), offsetof(VexGuestArchState, guest_X5),              \
+        offsetof(VexGuestArchState, guest_X6), offsetof(VexGuestArchState, guest_X7)
 
 static inline uint64_t arch_ticks(void)
 {

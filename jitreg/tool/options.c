@@ -10,6 +10,7 @@
 #include "jitreg/base/bytes.h"
 #include "jitreg/base/quantity.h"
 #include "jitreg/tool/patterns.h"
+#include "jitreg/tool/signatures.h"
 
 enum {
     MAX_SIZE_LEAST = 4096,
@@ -94,7 +95,8 @@ Bool options_parse(const HChar *argument)
     else if (VG_BOOL_CLO(argument, "--collect-atstart", options.collect_at_start))
         has_chosen_start = True;
     else
-        return parse_plain_option(argument) || patterns_parse(argument);
+        return parse_plain_option(argument) || patterns_parse(argument) ||
+               signatures_parse(argument);
     return True;
 }
 

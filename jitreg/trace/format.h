@@ -15,6 +15,8 @@ enum {
     JR_CHUNK_MAX = 64 * 1024, /* a chunk with its header */
     JR_KEY_FRAMES_MAX = 256,  /* frames listed in a JR_RECORD_KEY */
     JR_TEXT_MAX = 20 * 1024,  /* one text in a record */
+    JR_ARGUMENTS_MAX = 32,    /* of one call */
+    JR_STRING_MAX = 256,      /* bytes that are kept of a JR_TYPE_STR */
 };
 
 /* Limits that writers keep and readers enforce. */
@@ -159,6 +161,8 @@ typedef enum {
     JR_RECORD_CONTINUE = 40, /* the next inherited frame is a call that goes on in other code */
     JR_RECORD_CUT = 41,      /* the top frame is about to end without having returned */
     JR_RECORD_CHARGE = 42,   /* counter, amount */
+    JR_RECORD_ARGUMENT = 43, /* index, count, JrType, bits, JrValueState, data: of the next entry */
+    JR_RECORD_RESULT = 44,   /* the same, of the next exit */
 
     /* Code mode; see code_items.h. A record names only ids that earlier ones have defined. */
     JR_RECORD_OBJECT = 64,       /* id, path, size, fingerprint */
@@ -188,6 +192,27 @@ enum {
 enum {
     JR_SAMPLE_BLOCKED = 1
 };
+
+typedef enum {
+    JR_TYPE_VOID,
+    JR_TYPE_I32,
+    JR_TYPE_I64,
+    JR_TYPE_U32,
+    JR_TYPE_U64,
+    JR_TYPE_F32,
+    JR_TYPE_F64,
+    JR_TYPE_PTR,
+    JR_TYPE_STR,
+} JrType;
+
+#define JR_TYPE_NAMES "void", "i32", "i64", "u32", "u64", "f32", "f64", "ptr", "str"
+
+typedef enum {
+    JR_VALUE_WHOLE,
+    JR_VALUE_UNREADABLE,  /* its word of the stack could not be read */
+    JR_VALUE_LONGER,      /* a string goes on past what is kept */
+    JR_VALUE_BAD_POINTER, /* a string's next byte, which may be its first, could not be read */
+} JrValueState;
 
 typedef enum {
     JR_CODE_ADDED,

@@ -7,6 +7,8 @@ trace_sources += jitreg/trace/checksum.c
 trace_sources += jitreg/trace/code_items.c
 trace_sources += jitreg/trace/decoder.c
 trace_sources += jitreg/trace/lz4.c
+trace_sources += jitreg/trace/signature.c
+trace_sources += jitreg/trace/values.c
 
 trace_encoder_sources =
 trace_encoder_sources += jitreg/trace/encoder.c

@@ -32,13 +32,13 @@ __attribute__((always_inline)) static inline void jr_play_packed(JrPackedSpan *s
             if (span.now + step > span.until || stack.depth <= stack.floor ||
                 stack.frames[stack.depth - 1].joined)
                 break;
-            jr_stack_pop(&stack, span.now += step, &sink, 0);
+            jr_stack_pop(&stack, span.now += step, &sink, 0, NULL);
         } else {
             size = jr_decode_packed_enter(word, &step, &id);
             if (!size || span.now + step > span.until || id >= span.id_count || !span.ids[id] ||
                 stack.depth >= room)
                 break;
-            jr_stack_push(&stack, span.now += step, &sink, span.ids[id], 0);
+            jr_stack_push(&stack, span.now += step, &sink, span.ids[id], 0, NULL);
         }
         span.at += size;
     }

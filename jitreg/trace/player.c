@@ -5,6 +5,7 @@
 #include "jitreg/base/text.h"
 #include "jitreg/trace/packed.h"
 #include "jitreg/trace/sums.h"
+#include "jitreg/trace/values.h"
 
 enum {
     CONTINUED = JR_CALL_INHERITED | JR_CALL_CONTINUED
@@ -20,7 +21,9 @@ typedef struct {
     uint64_t quiet_until; /* up to this time the clock crosses no edge of the range */
     uint64_t gaps;
     bool in_range;
-    bool continues; /* a CONTINUE waits for its inherited frame */
+    bool continues;      /* a CONTINUE waits for its inherited frame */
+    JrValues *values;    /* of the next entry or exit; NULL until the trace has any */
+    uint64_t values_are; /* JR_RECORD_ARGUMENT or _RESULT once they are whole; otherwise 0 */
     char text[4 * JR_TEXT_MAX + 1];
 } Player;
 
@@ -50,6 +53,31 @@ static bool is_running(const Player *player, uint32_t function)
                                                 stack->frames[stack->depth - 1].function, function);
 }
 
+static const JrValues *values_if(const Player *player, JrRecordKind kind)
+{
+    return player->values_are == kind ? player->values : NULL;
+}
+
+static void forget_values(Player *player)
+{
+    player->values_are = 0;
+    if (player->values)
+        player->values->count = 0;
+}
+
+static void play_value(Player *player, uint64_t kind, JrCursor *fields)
+{
+    if (!player->values)
+        player->values = jr_alloc(player->stacks.allocator, 1, jr_values_size(JR_ARGUMENTS_MAX));
+    if (!player->values)
+        player->stacks.status = JR_READ_NO_MEMORY;
+    else if (jr_values_add(player->values, fields) &&
+             (kind == JR_RECORD_ARGUMENT || player->values->count == 1))
+        player->values_are = kind;
+    else
+        player->values_are = 0;
+}
+
 static void enter(Player *player, uint64_t id, uint32_t flags)
 {
     JrPlayedStack *stack = player->stacks.current;
@@ -57,18 +85,20 @@ static void enter(Player *player, uint64_t id, uint32_t flags)
     uint64_t arrival = jr_map_get(&player->trace->arrivals, id);
     bool is_nested = arrival & JR_ARRIVAL_NESTED;
     player->played.has_calls = true;
+    if (is_nested && (arrival & JR_ARRIVAL_INSIDE) && !flags)
+        flags = CONTINUED;
     if (is_nested && is_running(player, function))
         stack->frames[stack->depth - 1].joined++;
     else
-        jr_stacks_enter(&player->stacks, function,
-                        is_nested && (arrival & JR_ARRIVAL_INSIDE) && !flags ? CONTINUED : flags);
+        jr_stacks_enter(&player->stacks, function, flags,
+                        flags ? NULL : values_if(player, JR_RECORD_ARGUMENT));
 }
 
 static void jump(Player *player, uint64_t id)
 {
     if (is_running(player, jr_trace_function(player->trace, id)))
         return;
-    jr_stacks_exit(&player->stacks);
+    jr_stacks_exit(&player->stacks, NULL);
     enter(player, id, jr_map_get(&player->trace->arrivals, id) & JR_ARRIVAL_INSIDE ? CONTINUED : 0);
 }
 
@@ -86,7 +116,7 @@ static void play_key(Player *player, JrCursor *fields)
     if (depth > count) {
         JrFunctions *functions = player->trace->functions;
         jr_stacks_enter(&player->stacks, jr_functions_add_marker(functions, "unknown frames", NULL),
-                        JR_CALL_INHERITED);
+                        JR_CALL_INHERITED, NULL);
         stack->hidden = depth - count - 1;
         stack->floor = stack->hidden != 0;
     }
@@ -173,6 +203,10 @@ static void play_record(Player *player, uint64_t kind, JrCursor *fields)
         if (player->options.tells_charges && jr_trace_has_timeline(player->trace))
             play_charge(player, fields);
         break;
+    case JR_RECORD_ARGUMENT:
+    case JR_RECORD_RESULT:
+        play_value(player, kind, fields);
+        break;
     case JR_RECORD_COST:
     case JR_RECORD_SAMPLE:
         play_sum(player, kind, fields);
@@ -193,7 +227,7 @@ static void play_operation(Player *player, JrOperation *operation)
         player->continues = false;
         break;
     case JR_OP_EXIT:
-        jr_stacks_exit(&player->stacks);
+        jr_stacks_exit(&player->stacks, values_if(player, JR_RECORD_RESULT));
         break;
     case JR_OP_JUMP:
         jump(player, operation->first);
@@ -210,13 +244,18 @@ static void play_operation(Player *player, JrOperation *operation)
     default:
         break;
     }
+    /* A chunk may end between values and their call, and the next begins with a switch. */
+    if (operation->kind != JR_OP_RECORD && operation->kind != JR_OP_SWITCH &&
+        operation->kind != JR_OP_STEP)
+        forget_values(player);
 }
 
 static void play_packed(Player *player, JrCursor *cursor)
 {
     JrStacks *stacks = &player->stacks;
     JrPlayedStack *stack = stacks->current;
-    if (stack->state != JR_STACK_RUNNING || jr_cursor_left(cursor) < sizeof(uint64_t))
+    if (stack->state != JR_STACK_RUNNING || jr_cursor_left(cursor) < sizeof(uint64_t) ||
+        player->values_are)
         return;
     JrPackedSpan span = {.at = cursor->bytes + cursor->offset,
                          .last = cursor->bytes + cursor->size - sizeof(uint64_t),
@@ -237,6 +276,7 @@ static void lose_place(Player *player)
 {
     player->gaps++;
     player->continues = false;
+    forget_values(player);
     jr_stacks_end_all(&player->stacks);
     jr_stacks_tell(&player->stacks, (JrEvent){.kind = JR_EVENT_GAP});
     player->stacks.current = &player->stacks.nowhere;
@@ -292,6 +332,7 @@ JrReadStatus jr_play(JrTrace *trace, JrPlayOptions options, JrSink sink, JrPlaye
     JrReadStatus status = trace->functions->failed ? JR_READ_NO_MEMORY : player->stacks.status;
     jr_sums_free(&player->sums);
     jr_stacks_free(&player->stacks);
+    jr_free(allocator, player->values);
     jr_free(allocator, player);
     JrReadStatus scanned = jr_scanner_status(trace->scanner);
     return scanned != JR_READ_OK ? scanned : status;

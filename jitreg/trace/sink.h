@@ -51,6 +51,8 @@ typedef struct {
     /* In a profile or sample file, one enter and exit stand for all the calls in a context, which
      * this counts; `start` and `end` are 0. NULL in a trace. */
     const JrFigures *sums;
+    /* From values.h: on enter the arguments, and on exit the result. NULL if not recorded. */
+    const struct JrValues *values;
 } JrCall;
 
 /* How many calls an exit stands for. */

@@ -62,7 +62,7 @@ static void end_stack(JrStacks *stacks, JrPlayedStack *stack)
 {
     set_state(stacks, stack, JR_STACK_IDLE);
     while (stack->depth)
-        jr_stack_pop(stack, stacks->now, &stacks->sink, JR_CALL_CUT);
+        jr_stack_pop(stack, stacks->now, &stacks->sink, JR_CALL_CUT, NULL);
     jr_free(stacks->allocator, stack->frames);
     stack->frames = NULL;
     stack->capacity = 0;
@@ -77,7 +77,8 @@ static JrPlayedStack *running_stack(JrStacks *stacks)
     return stacks->current;
 }
 
-void jr_stacks_enter(JrStacks *stacks, uint32_t function, uint32_t flags)
+void jr_stacks_enter(JrStacks *stacks, uint32_t function, uint32_t flags,
+                     const struct JrValues *arguments)
 {
     JrPlayedStack *stack = running_stack(stacks);
     if (stack->depth >= JR_DEPTH_MAX)
@@ -86,16 +87,16 @@ void jr_stacks_enter(JrStacks *stacks, uint32_t function, uint32_t flags)
              !JR_RESERVE(stacks->allocator, stack->frames, stack->capacity, stack->depth + 1))
         fail(stacks, JR_READ_NO_MEMORY);
     else
-        jr_stack_push(stack, stacks->now, &stacks->sink, function, flags);
+        jr_stack_push(stack, stacks->now, &stacks->sink, function, flags, arguments);
 }
 
-void jr_stacks_exit(JrStacks *stacks)
+void jr_stacks_exit(JrStacks *stacks, const struct JrValues *result)
 {
     JrPlayedStack *stack = running_stack(stacks);
     if (stack->depth && stack->frames[stack->depth - 1].joined)
         stack->frames[stack->depth - 1].joined--;
     else if (stack->depth > stack->floor)
-        jr_stack_pop(stack, stacks->now, &stacks->sink, 0);
+        jr_stack_pop(stack, stacks->now, &stacks->sink, 0, result);
     else if (stack->hidden)
         stack->floor = --stack->hidden != 0;
 }
@@ -191,7 +192,7 @@ void jr_stacks_begin(JrStacks *stacks, JrSink sink)
         uint32_t depth = stack->depth;
         for (stack->depth = 0; stack->depth < depth;) {
             JrPlayedFrame old = stack->frames[stack->depth];
-            jr_stack_push(stack, stacks->now, &stacks->sink, old.function, JR_CALL_INHERITED);
+            jr_stack_push(stack, stacks->now, &stacks->sink, old.function, JR_CALL_INHERITED, NULL);
             stack->frames[stack->depth - 1].joined = old.joined;
         }
         tell_pause(stacks, stack, true);

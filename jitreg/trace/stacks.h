@@ -69,7 +69,8 @@ typedef struct {
 
 /* The stack must be up to date, as a running one always is, and have room for the frame. */
 static inline void jr_stack_push(JrPlayedStack *stack, uint64_t now, const JrSink *sink,
-                                 uint32_t function, uint32_t flags)
+                                 uint32_t function, uint32_t flags,
+                                 const struct JrValues *arguments)
 {
     JrCall call; /* not cleared, as the sink's contract leaves most of it unset */
     call.track = &stack->track;
@@ -79,6 +80,7 @@ static inline void jr_stack_push(JrPlayedStack *stack, uint64_t now, const JrSin
     call.line = 0;
     call.start = now;
     call.sums = NULL;
+    call.values = arguments;
     stack->frames[call.depth] =
         (JrPlayedFrame){function, flags, now, now - stack->stopped, stack->waited, 0, 0};
     jr_sink_enter(sink, &call);
@@ -86,7 +88,7 @@ static inline void jr_stack_push(JrPlayedStack *stack, uint64_t now, const JrSin
 
 /* The stack must be up to date, and have a frame. */
 static inline void jr_stack_pop(JrPlayedStack *stack, uint64_t now, const JrSink *sink,
-                                uint32_t flags)
+                                uint32_t flags, const struct JrValues *result)
 {
     uint32_t depth = --stack->depth;
     JrPlayedFrame *frame = &stack->frames[depth];
@@ -103,13 +105,15 @@ static inline void jr_stack_pop(JrPlayedStack *stack, uint64_t now, const JrSink
                    total,
                    total - frame->callees,
                    stack->waited - frame->waited_before,
-                   NULL};
+                   NULL,
+                   result};
     jr_sink_exit(sink, &call);
 }
 
 /* These act on the current stack, whatever its state. An exit with no frame to end is ignored. */
-void jr_stacks_enter(JrStacks *stacks, uint32_t function, uint32_t flags);
-void jr_stacks_exit(JrStacks *stacks);
+void jr_stacks_enter(JrStacks *stacks, uint32_t function, uint32_t flags,
+                     const struct JrValues *arguments);
+void jr_stacks_exit(JrStacks *stacks, const struct JrValues *result);
 void jr_stacks_tell(JrStacks *stacks, JrEvent event);
 
 void jr_stacks_switch(JrStacks *stacks, uint64_t thread, uint64_t stack);

@@ -6,6 +6,7 @@
 
 #include "jitreg/cli/commands/commands.h"
 #include "jitreg/cli/console/print.h"
+#include "jitreg/cli/console/value_text.h"
 #include "jitreg/cli/reading/reading.h"
 
 typedef struct {
@@ -36,16 +37,28 @@ static void end_call_line(Dump *dump, const JrCall *call)
     jr_buffer_write(&dump->line);
 }
 
+static void dump_values(Dump *dump, const JrCall *call, uint64_t time, const char *kind)
+{
+    start_line(&dump->line, time, call->track, kind, call->depth);
+    jr_buffer_values(&dump->line, call->values);
+    jr_buffer_text(&dump->line, "\n");
+    jr_buffer_write(&dump->line);
+}
+
 static void dump_enter(void *context, const JrCall *call)
 {
     Dump *dump = context;
     start_line(&dump->line, call->start, call->track, "enter", call->depth);
     end_call_line(dump, call);
+    if (call->values)
+        dump_values(dump, call, call->start, "arguments");
 }
 
 static void dump_exit(void *context, const JrCall *call)
 {
     Dump *dump = context;
+    if (call->values)
+        dump_values(dump, call, call->end, "result");
     start_line(&dump->line, call->end, call->track, "exit", call->depth);
     end_call_line(dump, call);
 }
@@ -114,7 +127,7 @@ const JrCommand jr_dump_command = {
     .details = "The columns are TIME TID KIND DEPTH NAME, separated by tabs. TIME is in\n"
                "nanoseconds or instructions. Every enter has an exit at the same DEPTH. The\n"
                "other kinds are mark, wait, wake, fibre, code-add, code-move, code-retire,\n"
-               "start, stop, gap, charge and process.\n\n"
+               "start, stop, gap, charge, process, arguments and result.\n\n"
                "Examples:\n"
                "  jitreg dump | awk -F'\\t' '$3 == \"mark\"'\n"
                "  jitreg dump --tid=2 -r 10ms~11ms\n",

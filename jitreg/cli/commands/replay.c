@@ -9,6 +9,7 @@
 #include "jitreg/cli/commands/commands.h"
 #include "jitreg/cli/console/print.h"
 #include "jitreg/cli/console/shorten.h"
+#include "jitreg/cli/console/value_text.h"
 #include "jitreg/cli/reading/reading.h"
 
 enum {
@@ -25,6 +26,7 @@ typedef struct {
     bool holding;
     JrCall held;
     JrPlayedTrack held_track;
+    JrBuffer held_arguments;
 } Replay;
 
 static int duration_width(const Replay *replay)
@@ -107,6 +109,11 @@ static void end_call_line(Replay *replay, uint32_t flags)
     jr_buffer_write(line);
 }
 
+static void add_held_arguments(Replay *replay)
+{
+    jr_buffer_add(&replay->line, replay->held_arguments.bytes, replay->held_arguments.size);
+}
+
 static void release(Replay *replay)
 {
     if (!replay->holding)
@@ -114,6 +121,7 @@ static void release(Replay *replay)
     replay->holding = false;
     start_line(replay, NULL, &replay->held_track, replay->held.depth);
     add_function(replay, replay->held.function);
+    add_held_arguments(replay);
     jr_buffer_text(&replay->line, " {");
     end_call_line(replay, replay->held.flags);
 }
@@ -125,6 +133,8 @@ static void replay_enter(void *context, const JrCall *call)
     replay->holding = true;
     replay->held = (JrCall){.function = call->function, .depth = call->depth, .flags = call->flags};
     replay->held_track = *call->track;
+    replay->held_arguments.size = 0;
+    jr_buffer_arguments(&replay->held_arguments, call->values);
 }
 
 static void replay_exit(void *context, const JrCall *call)
@@ -137,6 +147,9 @@ static void replay_exit(void *context, const JrCall *call)
     if (!leaf)
         jr_buffer_text(&replay->line, "} ");
     add_function(replay, call->function);
+    if (leaf)
+        add_held_arguments(replay);
+    jr_buffer_result(&replay->line, call->values);
     add_waiting(replay, call);
     end_call_line(replay, leaf ? call->flags : call->flags & JR_CALL_CUT);
 }
@@ -212,6 +225,7 @@ static int run(const JrOptions *options)
     jr_read(&replay.reading, options, consumer);
     jr_reading_free(&replay.reading);
     free(replay.line.bytes);
+    free(replay.held_arguments.bytes);
     return JR_STATUS_DONE;
 }
 

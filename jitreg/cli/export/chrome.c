@@ -5,6 +5,7 @@
 
 #include "jitreg/cli/console/buffer.h"
 #include "jitreg/cli/console/print.h"
+#include "jitreg/cli/console/value_text.h"
 #include "jitreg/cli/export/formats.h"
 #include "jitreg/cli/export/timeline.h"
 
@@ -48,6 +49,18 @@ static void add_argument(JrBuffer *out, const char *key, const char *value)
     jr_buffer_text(out, "}");
 }
 
+/* As strings, since a JSON number holds neither 64 bits nor a NaN. */
+static void add_values(JrBuffer *out, const JrEdge *edge)
+{
+    for (size_t i = 0; i < edge->values->count; i++) {
+        jr_buffer_text(out, i ? "," : ",\"args\":{");
+        jr_buffer_json(out, jr_edge_value_name(edge, i).text);
+        jr_buffer_text(out, ":");
+        jr_buffer_json(out, jr_value_text(&edge->values->items[i]).text);
+    }
+    jr_buffer_text(out, "}");
+}
+
 static void write_event(Chrome *chrome)
 {
     jr_buffer_text(&chrome->out, "}");
@@ -69,6 +82,8 @@ static void write_edge(void *context, const JrEdge *edge)
     open_event(chrome, edge->begins ? "B" : "E", edge->lane,
                jr_function_name(chrome->functions, edge->function));
     add_moment(&chrome->out, edge->time, edge->category);
+    if (edge->values)
+        add_values(&chrome->out, edge);
     write_event(chrome);
 }
 

@@ -2,6 +2,7 @@
 /* Perfetto's protocol buffer: one sequence of TrackEvent packets, with interned names. */
 #include <stdlib.h>
 
+#include "jitreg/cli/console/value_text.h"
 #include "jitreg/cli/export/formats.h"
 #include "jitreg/cli/export/protobuf.h"
 #include "jitreg/cli/export/timeline.h"
@@ -156,6 +157,14 @@ static size_t open_event(JrBuffer *out, unsigned type, const JrLane *lane, uint6
     return event;
 }
 
+static void annotate(JrBuffer *out, const char *name, const char *text)
+{
+    size_t annotation = jr_proto_open(out, EVENT_ANNOTATION);
+    jr_proto_text(out, ANNOTATION_NAME, name);
+    jr_proto_text(out, ANNOTATION_TEXT, text);
+    jr_proto_close(out, annotation);
+}
+
 static void write_edge(void *context, const JrEdge *edge)
 {
     Perfetto *perfetto = context;
@@ -168,6 +177,9 @@ static void write_edge(void *context, const JrEdge *edge)
         jr_proto_number(out, EVENT_CATEGORY_ID, edge->category + 1);
         jr_proto_number(out, EVENT_NAME_ID, edge->function);
     }
+    for (size_t i = 0; edge->values && i < edge->values->count; i++)
+        annotate(out, jr_edge_value_name(edge, i).text,
+                 jr_value_text(&edge->values->items[i]).text);
     jr_proto_close(out, event);
     write_packet(perfetto, packet);
 }
@@ -179,12 +191,8 @@ static void write_instant_as(Perfetto *perfetto, unsigned type, const JrInstant 
     size_t event = open_event(out, type, instant->lane, instant->time);
     jr_proto_number(out, EVENT_CATEGORY_ID, instant->category + 1);
     jr_proto_text(out, EVENT_NAME, instant->name);
-    if (instant->range) {
-        size_t annotation = jr_proto_open(out, EVENT_ANNOTATION);
-        jr_proto_text(out, ANNOTATION_NAME, "range");
-        jr_proto_text(out, ANNOTATION_TEXT, instant->range);
-        jr_proto_close(out, annotation);
-    }
+    if (instant->range)
+        annotate(out, "range", instant->range);
     jr_proto_close(out, event);
     write_packet(perfetto, packet);
 }

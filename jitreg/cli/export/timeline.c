@@ -37,6 +37,14 @@ const char *jr_category_name(JrCategory category)
     return names[category];
 }
 
+JrFigure jr_edge_value_name(const JrEdge *edge, size_t index)
+{
+    JrFigure name = {"result"};
+    if (edge->begins)
+        snprintf(name.text, sizeof name.text, "arg%zu", index + 1);
+    return name;
+}
+
 /* A stack stays in its lane while it has frames, even if another thread takes it over. */
 static DrawnStack *find_stack(Timeline *timeline, const JrPlayedTrack *track)
 {
@@ -63,7 +71,7 @@ static void write_edge(Timeline *timeline, JrEdge edge, uint32_t level)
 /* A wait lies in the lane of the innermost call. */
 static void write_pause(Timeline *timeline, const DrawnStack *stack, uint64_t time, bool begins)
 {
-    write_edge(timeline, (JrEdge){&stack->lane, time, stack->pause, JR_CATEGORY_WAIT, begins},
+    write_edge(timeline, (JrEdge){&stack->lane, time, stack->pause, JR_CATEGORY_WAIT, begins, NULL},
                stack->depth ? stack->depth - 1 : 0);
 }
 
@@ -107,11 +115,14 @@ static void write_call(Timeline *timeline, const JrCall *call, bool begins)
         return;
     DrawnStack *stack = find_stack(timeline, call->track);
     uint32_t flags = timeline->reading->functions.items[call->function].flags;
-    JrEdge edge = {&stack->lane, begins ? call->start : call->end, call->function,
+    JrEdge edge = {&stack->lane,
+                   begins ? call->start : call->end,
+                   call->function,
                    flags & JR_FUNCTION_LOGICAL ? JR_CATEGORY_LOGICAL
                    : flags & JR_FUNCTION_JIT   ? JR_CATEGORY_JIT
                                                : JR_CATEGORY_NATIVE,
-                   begins};
+                   begins,
+                   call->values};
     if (call->sums)
         edge.time = stack->laid += begins ? 0 : call->self;
     end_pause(timeline, stack, edge.time);
@@ -120,6 +131,7 @@ static void write_call(Timeline *timeline, const JrCall *call, bool begins)
         jr_viewer_add_depth(timeline->writer.viewer, stack->depth);
     write_edge(timeline, edge, call->depth);
     if (timeline->writer.levels && call->depth && call->depth % timeline->writer.levels == 0) {
+        edge.values = NULL;
         edge.function =
             jr_functions_add_marker(&timeline->reading->functions, "deeper calls", NULL);
         write_edge(timeline, edge, call->depth - 1);

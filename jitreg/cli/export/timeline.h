@@ -45,7 +45,11 @@ typedef struct {
     uint32_t function; /* a made-up one for a wait */
     JrCategory category;
     bool begins;
+    const struct JrValues *values; /* the arguments if it begins, else the result; or NULL */
 } JrEdge;
+
+/* "arg1", "arg2" and so on, or "result". */
+JrFigure jr_edge_value_name(const JrEdge *edge, size_t index);
 
 typedef struct {
     const JrLane *lane;

@@ -10,6 +10,7 @@
 #include "jitreg/base/glob.h"
 #include "jitreg/cli/console/heap.h"
 #include "jitreg/cli/reading/patterns.h"
+#include "jitreg/trace/values.h"
 
 /* A call that passes every filter, except perhaps that of duration. */
 typedef struct {
@@ -20,6 +21,7 @@ typedef struct {
     uint64_t callees; /* the running time of those that were shown */
     const JrFigures *sums;
     uint32_t line;
+    JrValues *arguments; /* a copy, or NULL */
 } Frame;
 
 typedef struct {
@@ -92,6 +94,7 @@ static void show_frames(JrFilter *filter, FilteredStack *stack, const JrPlayedTr
         call.start = frame->start;
         call.sums = frame->sums;
         call.line = frame->line;
+        call.values = frame->arguments;
         jr_sink_enter(&filter->target, &call);
     }
 }
@@ -111,7 +114,14 @@ static void on_enter(void *context, const JrCall *call)
         return;
     JR_COVER(stack->frames, stack->capacity, stack->depth);
     stack->frames[stack->depth++] =
-        (Frame){call->function, call->flags, call->depth, call->start, 0, call->sums, call->line};
+        (Frame){call->function,
+                call->flags,
+                call->depth,
+                call->start,
+                0,
+                call->sums,
+                call->line,
+                call->values ? jr_values_copy(&jr_heap, call->values) : NULL};
     if (!filter->min_duration)
         show_frames(filter, stack, call->track);
 }
@@ -129,6 +139,8 @@ static void on_exit_call(void *context, const JrCall *call)
     bool total_has_waits = filter->trace->header.mode == JR_MODE_SAMPLE;
     if (call->total + (total_has_waits ? 0 : call->waited) >= filter->min_duration)
         show_frames(filter, stack, call->track);
+    if (stack->frames[stack->depth - 1].arguments)
+        free(stack->frames[stack->depth - 1].arguments);
     if (stack->shown < stack->depth--)
         return;
     JrCall shown = *call;

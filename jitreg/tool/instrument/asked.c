@@ -5,6 +5,8 @@
 #include "jitreg/core/pub_tool_jit.h"
 #include "jitreg/tool/arch.h"
 #include "jitreg/tool/core_access.h"
+#include "jitreg/tool/signatures.h"
+#include "jitreg/tool/symbols/functions.h"
 
 /* An answer is one word, so for these it is a digest. */
 static Region region;
@@ -43,6 +45,22 @@ static UWord find_function(UWord address, UWord unused)
 UWord asked_function(Addr address)
 {
     return VG_(jit_ask_each_run)(find_function, address, 0);
+}
+
+static UWord has_values(UWord address, UWord unused)
+{
+    (void)unused;
+    Region found = places_region(address);
+    /* Looking up code without a name would make an id for this address. */
+    if (found.kind == REGION_UNNAMED && !found.name)
+        return False;
+    UInt function = places_find(address).function;
+    return functions[function].signature != 0;
+}
+
+Bool asked_has_values(Addr address)
+{
+    return signatures_given && VG_(jit_ask)(has_values, address, 0);
 }
 
 static UWord read_stub(UWord address, UWord unused)

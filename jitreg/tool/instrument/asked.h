@@ -14,6 +14,9 @@ Bool asked_is_fixed(Addr source, Addr target);
  */
 UWord asked_function(Addr address);
 
+/* Whether --values names the function at `address`. */
+Bool asked_has_values(Addr address);
+
 typedef struct {
     Addr slot;   /* through which the stub jumps; 0 if it is none, or cannot be read */
     Addr target; /* what the slot holds now */

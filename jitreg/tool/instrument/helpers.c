@@ -32,19 +32,31 @@ void helper_ret(Addr sp, Addr target, UWord count)
 {
     trace_clock.instructions += count;
     JrStack *stack = recorder.stack;
+    recorder.transfer = (Transfer){sp, target};
     if (jr_stack_return_is_plain(stack, sp, target)) {
         recorder_leaving(NULL, stack);
         stack->top--;
     } else {
         jr_shadow_return(&recorder.shadow, recorder.flow, sp, target, places_find(target));
     }
+    recorder.transfer.target = 0;
 }
 
 void helper_jump(Addr sp, Addr target)
 {
     JrCodePlace place = places_find(target);
-    if (!jr_stack_jump_is_plain(recorder.stack, sp, place))
-        jr_shadow_jump(&recorder.shadow, recorder.flow, sp, target, place);
+    if (jr_stack_jump_is_plain(recorder.stack, sp, place))
+        return;
+    recorder.transfer = (Transfer){sp, target};
+    jr_shadow_jump(&recorder.shadow, recorder.flow, sp, target, place);
+    recorder.transfer.target = 0;
+}
+
+void helper_run_on(Addr sp, Addr target)
+{
+    recorder.is_in_mid_block = True;
+    helper_jump(sp, target);
+    recorder.is_in_mid_block = False;
 }
 
 void helper_pivot(Addr old_sp, Addr new_sp)

@@ -32,6 +32,9 @@ void helper_call(Addr sp, Addr return_address, Addr target, UWord count);
 void helper_ret(Addr sp, Addr target, UWord count);
 void helper_jump(Addr sp, Addr target);
 
+/* As helper_jump, for code that runs on into a function of --values in the middle of a block. */
+void helper_run_on(Addr sp, Addr target);
+
 /* As jr_shadow_pivot and jr_shadow_shift. */
 void helper_pivot(Addr old_sp, Addr new_sp);
 void helper_shift(Addr old_sp);

@@ -118,7 +118,7 @@ static void on_instruction(Block *block, const IRStmt *mark)
         Bool is_function = next.kind != REGION_STUB && next.kind != REGION_OPAQUE;
         if (is_function && !(next.kind == REGION_UNNAMED && block->region.kind == next.kind)) {
             count_so_far(block);
-            ir_call(block->out, "jump", helpers->jump,
+            ir_call(block->out, "jump", asked_has_values(address) ? helper_run_on : helpers->jump,
                     mkIRExprVec_2(stack_pointer(block), ir_word(address)), NULL);
         }
         block->region = next;

@@ -53,7 +53,7 @@ static Bool call_through_stub(Block *block, const Helpers *helpers, Addr stub)
         return True;
     }
     Region callee = asked_region(target);
-    if (!is_compiled_function(&callee) || !found.may_skip ||
+    if (!is_compiled_function(&callee) || !found.may_skip || asked_has_values(target) ||
         !shortcuts_skip_stub(block->extents, stub, target))
         return False;
     /* In case it differs, the stub counts itself. The mask is then 0. */
@@ -90,6 +90,8 @@ void instrument_call(Block *block, const Helpers *helpers)
     Bool is_inner = is_compiled_function(own) && known > own->start && known < own->end;
     if (is_fixed)
         target = ir_word(is_inner ? 0 : asked_function(known));
+    if (is_fixed && asked_has_values(known))
+        helpers = &general_helpers;
     add_helper(block, helpers, is_fixed, target, ir_word(block->uncounted));
 }
 
@@ -97,6 +99,8 @@ void instrument_return(Block *block, const Helpers *helpers, Bool counting, Bool
 {
     const void **exit = VG_(jit_indirect_exit)();
     IRExpr *count = ir_word(block->uncounted);
+    if (asked_has_values(block->address))
+        helpers = &general_helpers;
     if (!helpers->shortcuts || !exit || block->out->next->tag == Iex_Const) {
         ir_call(block->out, "ret", helpers->ret,
                 mkIRExprVec_3(stack_pointer(block), block->out->next, count), NULL);

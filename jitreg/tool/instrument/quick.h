@@ -13,6 +13,7 @@
 #include "jitreg/tool/instrument/shortcuts.h"
 #include "jitreg/tool/record/frames.h"
 #include "jitreg/tool/record/recorder.h"
+#include "jitreg/tool/symbols/functions.h"
 #include "jitreg/tool/symbols/places.h"
 
 /* Like the mode's `enter`, `exit` and `jump`; or they give false, having done nothing. */
@@ -63,7 +64,7 @@ __attribute__((noinline, cold)) static void
 slow_call_to(JrClock clock, Addr sp, Addr return_address, Addr target, UWord count, Addr resume)
 {
     UWord function = places_find(target).function;
-    if (jr_stack_call_is_plain(recorder.stack, sp))
+    if (jr_stack_call_is_plain(recorder.stack, sp) && !functions[function].signature)
         quick_call(clock, sp, return_address, function, count, resume);
     else
         helper_call(sp, return_address, target, clock == JR_CLOCK_INSTR ? count : 0);

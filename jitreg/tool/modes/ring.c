@@ -191,8 +191,10 @@ static void on_event(ULong time, const JrFields *fields)
         end_run(time, JR_RUN_SWITCHED, 0);
         stop_time = time;
         stops++;
-    } else if (running && (fields->kind == JR_RECORD_MARK || fields->kind == JR_RECORD_CODE ||
-                           fields->kind == JR_RECORD_CONTINUE || fields->kind == JR_RECORD_CUT)) {
+    } else if (running &&
+               (fields->kind == JR_RECORD_MARK || fields->kind == JR_RECORD_CODE ||
+                fields->kind == JR_RECORD_CONTINUE || fields->kind == JR_RECORD_CUT ||
+                fields->kind == JR_RECORD_ARGUMENT || fields->kind == JR_RECORD_RESULT)) {
         jr_ring_put_record(&open_ring, time, fields);
     }
 }
@@ -289,6 +291,7 @@ static const HChar usage[] =
     "    --max-snapshots=<number>   of slow calls [20]\n";
 
 static const OptionRule own_options[] = {
+    {"--values=", "only --mode=trace and --mode=ring keep single calls"},
     {"--ring-size=", "only --mode=ring has rings"},
     {"--snapshot-slower-than=", "only --mode=ring keeps slow calls"},
     {"--max-snapshots=", "only --mode=ring takes snapshots unasked"},

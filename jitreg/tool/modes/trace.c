@@ -57,8 +57,21 @@ static void on_pause(ULong time, JrPause reason, UInt syscall)
     jr_encode_pause(&recording_encoder, time, reason, syscall);
 }
 
+static const HChar usage[] =
+    "\n  for --mode=trace and --mode=ring:\n"
+    "    --values=<glob>:<signature>  record arguments and results, as in\n"
+    "                               --values='fib:i32->i64'; the types are i32 i64 u32\n"
+    "                               u64 f32 f64 ptr str; may be repeated\n";
+
+static const OptionRule own_options[] = {
+    {"--values=", "only --mode=trace and --mode=ring keep single calls"},
+    {NULL, NULL},
+};
+
 const Mode trace_mode = {
     .product = "the trace",
+    .usage = usage,
+    .own_options = own_options,
     .quick = {[JR_CLOCK_TIME] = &timed, [JR_CLOCK_INSTR] = &counted},
     .begin = streaming_begin,
     .end = streaming_end,

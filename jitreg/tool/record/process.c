@@ -26,6 +26,7 @@
 #include "jitreg/tool/patterns.h"
 #include "jitreg/tool/record/recorder.h"
 #include "jitreg/tool/record/threads.h"
+#include "jitreg/tool/signatures.h"
 #include "jitreg/tool/symbols/functions.h"
 #include "jitreg/tool/symbols/places.h"
 
@@ -162,8 +163,10 @@ void process_finish(Int exit_code)
     if (recorder.shadow.had_too_many_fibres)
         VG_(umsg)("Warning: more than %'d fibres were suspended; the oldest lost their frames.\n",
                   JR_SHADOW_FIBRES_MAX);
-    if (!is_forked)
+    if (!is_forked) {
         patterns_warn_of_unmatched();
+        signatures_warn();
+    }
     if (has_file)
         recording_announce(&output.recording, recorder.mode->product);
 }

@@ -6,8 +6,10 @@
 #include "jitreg/tool/clock.h"
 #include "jitreg/tool/options.h"
 #include "jitreg/tool/patterns.h"
+#include "jitreg/tool/record/arguments.h"
 #include "jitreg/tool/record/backtrace.h"
 #include "jitreg/tool/record/frames.h"
+#include "jitreg/tool/signatures.h"
 #include "jitreg/tool/symbols/functions.h"
 
 /* A frame's `marks`. */
@@ -71,9 +73,42 @@ static Bool is_collected(const JrFrame *frame)
     return recorder.collecting && (!(patterns_given & TOGGLE_PATTERN) || (frame->marks & TOGGLED));
 }
 
-static void show(JrFrame *frame, ULong time, Bool is_call)
+/* NULL unless --values names the function. */
+static const JrSignature *signature_of(UInt function)
+{
+    return functions[function].signature ? signatures_get(functions[function].signature) : NULL;
+}
+
+/* Of the call that has just begun; or NULL. */
+static const JrValues *read_arguments(const JrFrame *frame, Bool is_call)
+{
+    UInt function = jr_frame_function(frame);
+    if (LIKELY(!functions[function].signature) || !is_call || recorder.is_in_mid_block)
+        return NULL;
+    return arguments_read(recorder.tid, signature_of(function));
+}
+
+static void tell_values(const JrValues *values, JrRecordKind kind)
+{
+    for (size_t i = 0; values && i < values->count; i++) {
+        JrFields fields = jr_values_record(values, i, kind);
+        recorder.mode->event(0, &fields);
+    }
+}
+
+/* A frame that ends in any other way than by its own return has no result. */
+static void tell_result(const JrFrame *frame)
+{
+    const JrSignature *signature = signature_of(frame->shown);
+    if (UNLIKELY(signature) && frame->return_address &&
+        frame->return_address == recorder.transfer.target && frame->base == recorder.transfer.sp)
+        tell_values(arguments_read_result(recorder.tid, signature), JR_RECORD_RESULT);
+}
+
+static void show(JrFrame *frame, ULong time, Bool is_call, const JrValues *arguments)
 {
     UInt function = functions_shown(frame);
+    tell_values(arguments, JR_RECORD_ARGUMENT);
     if (frame->marks & CONTINUES)
         recorder.mode->event(time, &(JrFields){.kind = JR_RECORD_CONTINUE});
     frame->marks &= ~CONTINUES;
@@ -87,7 +122,8 @@ void recorder_flush(void)
     JrStack *stack = recorder.stack;
     for (JrFrame *frame = stack->frames + first_held; frame <= stack->top; frame++) {
         if (frame->marks & HELD)
-            show(frame, frame->time, (frame->marks & HELD_CALL) != 0);
+            show(frame, frame->time, (frame->marks & HELD_CALL) != 0,
+                 arguments_held((size_t)(frame - stack->frames)));
         frame->marks &= TOGGLED;
     }
     first_held = 0;
@@ -96,9 +132,11 @@ void recorder_flush(void)
 static void show_or_hold(JrStack *stack, JrFrame *frame, ULong time, Bool is_call)
 {
     if (!options.min_duration) {
-        show(frame, time, is_call);
+        show(frame, time, is_call, read_arguments(frame, is_call));
         return;
     }
+    if (signatures_given)
+        arguments_hold((size_t)(frame - stack->frames), read_arguments(frame, is_call));
     frame->time = time;
     frame->marks |= HELD | (is_call ? HELD_CALL : 0);
     first_held = first_held ? first_held : (size_t)(frame - stack->frames);
@@ -139,6 +177,7 @@ static void end_call(JrStack *stack, JrFrame *frame, ULong now)
 {
     if ((frame->marks & HELD) && now >= frame->time + options.min_duration)
         recorder_flush();
+    tell_result(frame);
     frame_close(frame, (Moment){now}, false);
     frame->marks &= TOGGLED;
     if (first_held == (size_t)(frame - stack->frames))
@@ -234,6 +273,7 @@ static void replaced(void *context, JrStack *stack, uint32_t old, bool is_call)
     } else if (was_collected && frame->shown && frame->shown != frame->code && is_call &&
                !options.min_duration) {
         UInt function = functions_shown(frame);
+        tell_values(read_arguments(frame, is_call), JR_RECORD_ARGUMENT);
         frame_jump(frame, function, (Moment){clock_now()});
     } else {
         UInt code = frame->code;

@@ -16,6 +16,12 @@ enum {
     RESUME_VOID = 1
 };
 
+/* Where a return or a jump goes. */
+typedef struct {
+    Addr sp;
+    Addr target;
+} Transfer;
+
 typedef struct {
     JrStack *stack; /* of the thread that last ran */
     JrFlow *flow;
@@ -25,6 +31,9 @@ typedef struct {
     Bool is_at_start; /* the frame being shown is that of the marker which began collection */
     const Mode *mode;
     JrShadow shadow;
+    /* The general helpers set these while they run. */
+    Transfer transfer;    /* otherwise its target is 0 */
+    Bool is_in_mid_block; /* where the guest's registers may be out of date */
 } Recorder;
 
 extern Recorder recorder;

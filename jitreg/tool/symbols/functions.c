@@ -15,6 +15,7 @@
 #include "jitreg/tool/options.h"
 #include "jitreg/tool/output/recording.h"
 #include "jitreg/tool/patterns.h"
+#include "jitreg/tool/signatures.h"
 
 typedef struct {
     Addr address;
@@ -190,6 +191,8 @@ static void publish(UInt id, Addr entry)
         f->file = functions_source(entry, &f->line);
     f->placed_by = f->file ? entry : 0;
     f->patterns = (UChar)patterns_match(functions_name(id), functions_path(f->object));
+    if (!(f->flags & (JR_FUNCTION_LOGICAL | JR_FUNCTION_SYNTHETIC)))
+        f->signature = (UChar)signatures_match(functions_name(id));
     write_function(id);
 }
 
@@ -334,6 +337,7 @@ static void borrow_name(UInt id, UInt named, Addr entry)
     f->same_as = named;
     f->flags = model->flags;
     f->patterns = model->patterns;
+    f->signature = model->signature;
     f->arrival = f->origin == entry ? 0 : JR_ARRIVAL_INSIDE;
     write_function(id);
     update_twin(id);
@@ -402,6 +406,7 @@ static void name_late(UInt id, const HChar *name, Addr entry)
     functions_add_entry(named, entry);
     functions[id].is_provisional = False;
     borrow_name(id, named, entry);
+    signatures_note_late_name(functions[named].signature);
     late_names++;
     if (functions[id].patterns & PATTERNS_OF_MARKERS)
         patterns_note_late_name(name);

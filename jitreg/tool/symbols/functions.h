@@ -16,10 +16,11 @@ typedef struct {
     UInt object;    /* a path id, or 0 */
     UInt file;      /* likewise */
     UInt line;
-    UInt same_as;   /* itself, unless a late name showed it to be an earlier function */
-    UChar flags;    /* JR_FUNCTION_* */
-    UChar patterns; /* as from patterns_match */
-    UChar arrival;  /* JR_ARRIVAL_* */
+    UInt same_as;    /* itself, unless a late name showed it to be an earlier function */
+    UChar flags;     /* JR_FUNCTION_* */
+    UChar patterns;  /* as from patterns_match */
+    UChar arrival;   /* JR_ARRIVAL_* */
+    UChar signature; /* as from signatures_match */
     Bool was_provisional;
     Bool is_provisional; /* it stands for one address, whose function is not known so far */
     Bool is_scattered;   /* its entries lie at different source positions */

@@ -152,7 +152,8 @@ JrCodePlace places_find_slowly(Addr address)
         if (was_running)
             clock_release();
     }
-    *places_slot(address) = (CachedPlace){address, place};
+    if (!functions[place.function].signature)
+        *places_slot(address) = (CachedPlace){address, place};
     return place;
 }
 

@@ -50,7 +50,8 @@ Region places_region(Addr address);
  * be looked up while translating. */
 Bool places_is_fixed(Addr source, Addr target);
 
-/* The rest is places_find, which makes an id for a function that is new, and its cache. */
+/* The rest is places_find, which makes an id for a function that is new, and its cache. That never
+ * holds a function of --values, which so stays out of the quick helpers at no cost to others. */
 JrCodePlace places_find_slowly(Addr address);
 
 static inline CachedPlace *places_slot(Addr address)
