@@ -12,10 +12,10 @@
 #include "jitreg/cli/setup/launch.h"
 
 static const JrCommand *const commands[] = {
-    &jr_run_command,       &jr_record_command,   &jr_info_command,   &jr_report_command,
-    &jr_browse_command,    &jr_annotate_command, &jr_replay_command, &jr_tree_command,
-    &jr_backtrace_command, &jr_dump_command,     &jr_diff_command,   &jr_export_command,
-    &jr_symbols_command,
+    &jr_run_command,    &jr_record_command,    &jr_info_command,   &jr_report_command,
+    &jr_browse_command, &jr_annotate_command,  &jr_replay_command, &jr_calls_command,
+    &jr_tree_command,   &jr_backtrace_command, &jr_dump_command,   &jr_diff_command,
+    &jr_export_command, &jr_symbols_command,
 };
 
 static void print_usage(FILE *to)

@@ -5,6 +5,7 @@
 
 #include "jitreg/trace/encoder.h"
 #include "jitreg/trace/player.h"
+#include "jitreg/trace/values.h"
 #include "tests/fuzz/fuzz.h"
 
 typedef struct {
@@ -42,12 +43,24 @@ static void check_text(const char *text)
         assert((uint8_t)*text >= ' ' && *text != 0x7F);
 }
 
+static void check_values(const JrValues *values, size_t most)
+{
+    assert(!values || (values->count && values->count <= most));
+    for (size_t i = 0; values && i < values->count; i++) {
+        const JrValue *value = &values->items[i];
+        assert(value->type > JR_TYPE_VOID && value->type <= JR_TYPE_STR);
+        assert(value->state <= JR_VALUE_BAD_POINTER && strlen(value->text) <= JR_STRING_MAX);
+        assert(jr_values_agree(value, value));
+    }
+}
+
 static void check_enter(void *context, const JrCall *call)
 {
     Checker *checker = context;
     Stack *stack = check_moment(checker, call->track, call->sums ? checker->time : call->start);
     assert(call->depth == stack->depth && !stack->paused);
     stack->depth++;
+    check_values(call->values, call->flags ? 0 : JR_ARGUMENTS_MAX);
     assert(call->function && call->function <= checker->functions->count);
     assert(*jr_function_name(checker->functions, call->function));
     check_text(jr_function_name(checker->functions, call->function));
@@ -60,6 +73,7 @@ static void check_exit(void *context, const JrCall *call)
     Stack *stack = check_moment(checker, call->track, call->sums ? checker->time : call->end);
     assert(call->depth + 1 == stack->depth && !stack->paused);
     stack->depth--;
+    check_values(call->values, 1);
     if (call->sums)
         return;
     assert(call->self <= call->total && call->total + call->waited <= call->end - call->start);

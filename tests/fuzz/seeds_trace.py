@@ -61,6 +61,9 @@ def seeds():
     yield file(TRACE,
                (0, repeated(facts + start + calls, len(calls), 300, end), COMPRESSED, VERSION),
                (1, repeated(start + spelt_out, 3, 40, end)[:-2], COMPRESSED, VERSION))
+    values = (record(43, 0, 2, 1, 5, 0) + record(43, 1, 2, 8, 16, 3, b"a\n") + calls
+              + record(43, 0, 1, 5, 9, 1) + fields(0x50, 5, 2) + record(44, 0, 1, 6, 7, 0))
+    yield file(TRACE, (0, facts + start + values), (1, start + fields(0x40, 1) + end))
     contexts = facts + record(6, 1, 0, 1) + record(6, 2, 1, 2)
     yield file(PROFILE, (0, contexts + record(38, 1, 2, 3, 50, 5, 10, 20) + end))
     yield file(SAMPLE, (0, contexts + fields(0x20, 9) + record(39, 1, 2, 10, 1, 1, 7, 99) + end))

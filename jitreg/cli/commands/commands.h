@@ -13,6 +13,7 @@ extern const JrCommand jr_report_command;
 extern const JrCommand jr_browse_command;
 extern const JrCommand jr_annotate_command;
 extern const JrCommand jr_replay_command;
+extern const JrCommand jr_calls_command;
 extern const JrCommand jr_tree_command;
 extern const JrCommand jr_backtrace_command;
 extern const JrCommand jr_dump_command;

@@ -7,6 +7,7 @@
 #include "jitreg/cli/code/groups.h"
 #include "jitreg/cli/commands/commands.h"
 #include "jitreg/cli/commands/diff_changes.h"
+#include "jitreg/cli/commands/diff_first.h"
 #include "jitreg/cli/console/columns.h"
 #include "jitreg/cli/console/heap.h"
 #include "jitreg/cli/console/print.h"
@@ -188,6 +189,8 @@ static int run(const JrOptions *options)
 {
     if (options->traces.count != 2)
         jr_misuse("`jitreg diff` takes two traces: OLD NEW");
+    if (options->first)
+        return jr_diff_first(options);
     double allowed = options->fail_above ? parse_percent(options->fail_above) : 0;
     Diff diff = {.reading = jr_reading_new(),
                  .measure = jr_choose("sort", options->sort, MEASURES),
@@ -219,12 +222,15 @@ const JrCommand jr_diff_command = {
     .details = "Functions are matched by name. With --fail-above the status is 3 if the whole,\n"
                "or the part that the filters leave, grew by more. Record with --clock=instr for\n"
                "a result without noise.\n\n"
+               "--first compares single calls, with the values that --values recorded. It shows\n"
+               "the first that differs, and the status is then 3.\n\n"
                "Sort keys, which also choose what is compared: " MEASURES " [self]\n"
                "Groups: function|opcode [function]; opcode needs --mode=code\n\n"
                "Examples:\n"
+               "  jitreg diff --first --jit-only good.trace bad.trace\n"
                "  jitreg diff before.trace after.trace -n 20\n"
                "  jitreg diff before.trace after.trace -F run_query --fail-above=2\n",
-    .takes =
-        JR_TAKES_FILTERS | JR_TAKES_SORT | JR_TAKES_GROUP | JR_TAKES_LIMIT | JR_TAKES_FAIL_ABOVE,
+    .takes = JR_TAKES_FILTERS | JR_TAKES_FIRST | JR_TAKES_SORT | JR_TAKES_GROUP | JR_TAKES_LIMIT |
+             JR_TAKES_FAIL_ABOVE,
     .run = run,
 };

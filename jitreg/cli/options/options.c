@@ -18,6 +18,7 @@ enum {
     JIT_ONLY,
     FORMAT,
     GROUP,
+    FIRST,
     CALLERS,
     AT,
     FAIL_ABOVE,
@@ -45,6 +46,7 @@ static const Option table[] = {
     {"sort", "KEY", 's', JR_TAKES_SORT, "as listed above"},
     {"by", "GROUP", GROUP, JR_TAKES_GROUP, "as listed above"},
     {"limit", "N", 'n', JR_TAKES_LIMIT, "show only the first N"},
+    {"first", NULL, FIRST, JR_TAKES_FIRST, "find the first call at which the two part"},
     {"callers", NULL, CALLERS, JR_TAKES_CALLERS, "start from the functions that did the work"},
     {"at", "TIME", AT, JR_TAKES_AT, "show each thread's stack at this moment"},
     {"fail-above", "PERCENT", FAIL_ABOVE, JR_TAKES_FAIL_ABOVE, "the growth that is allowed"},
@@ -155,6 +157,9 @@ static void apply(JrOptions *options, const Option *option, char *value)
         break;
     case 'n':
         options->limit = jr_parse_count(option->name, value, 1, UINT32_MAX);
+        break;
+    case FIRST:
+        options->first = true;
         break;
     case CALLERS:
         options->callers = true;

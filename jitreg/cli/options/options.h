@@ -38,6 +38,7 @@ typedef struct {
     JrTypedTime at;
     uint64_t limit; /* UINT64_MAX for none */
     bool callers;
+    bool first;
     bool no_fold;
     bool no_pager;
     bool wide;
@@ -56,6 +57,7 @@ enum {
     JR_TAKES_FAIL_ABOVE = 1 << 7,
     JR_TAKES_SELECTION = 1 << 8, /* those of the filters that need no stacks or times */
     JR_TAKES_LISTING = 1 << 9,
+    JR_TAKES_FIRST = 1 << 10,
 };
 
 struct JrCommand {

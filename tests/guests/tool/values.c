@@ -107,8 +107,8 @@ static void strings(void)
     edge += page;
     mprotect(edge, page, PROT_NONE);
     printf("%p %p\n", (void *)edge, (void *)past_the_file);
-    const char *const texts[] = {"", "a\"b\\\n\t\033\xFF\xC3\xA9", NULL, (char *)0x10, edge - 3,
-                                 past_the_file};
+    const char *const texts[] = {
+        "", "a\"b\\\n\t\033\xFF\xC3\xA9", NULL, (char *)0x10, edge - 3, past_the_file};
     for (size_t i = 0; i < sizeof texts / sizeof *texts; i++)
         echo(texts[i]);
     edge[-1] = '\0';
@@ -138,7 +138,7 @@ static void script(char **words)
         else if (**words == 'h')
             halve(strtof(rest, NULL));
         else if (**words == 'e')
-            echo(strdup(rest));
+            echo(rest);
         else if (**words == 'p')
             integers(0, 0, 0, 0, (void *)strtoul(rest, NULL, 0));
         else if (pthread_create(&thread, NULL, work, *words + 1) == 0)
