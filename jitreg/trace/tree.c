@@ -2,16 +2,26 @@
 /* A calling-context tree. */
 #include "jitreg/trace/tree.h"
 
+static bool index_edge(JrTree *tree, uint32_t parent, uint32_t label, size_t child)
+{
+    return jr_map_put(&tree->by_edge, tree->allocator, (uint64_t)parent << 32 | label, child);
+}
+
 uint32_t jr_tree_child(JrTree *tree, uint32_t parent, uint32_t label)
 {
-    uint64_t edge = (uint64_t)parent << 32 | label;
-    size_t child = jr_map_get(&tree->by_edge, edge);
+    uint32_t first = tree->count ? tree->nodes[parent].first_child : 0;
+    if (first && tree->nodes[first].label == label)
+        return first;
+    bool is_only = first && !tree->nodes[first].next_sibling;
+    size_t child =
+        first && !is_only ? jr_map_get(&tree->by_edge, (uint64_t)parent << 32 | label) : 0;
     if (child)
         return (uint32_t)child;
     child = tree->count + 1;
     if (child >= UINT32_MAX ||
         !JR_RESERVE(tree->allocator, tree->nodes, tree->capacity, child + 1) ||
-        !jr_map_put(&tree->by_edge, tree->allocator, edge, child))
+        (is_only && !index_edge(tree, parent, tree->nodes[first].label, first)) ||
+        (first && !index_edge(tree, parent, label, child)))
         return 0;
     tree->count = child;
     tree->nodes[child] =

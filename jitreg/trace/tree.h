@@ -21,7 +21,7 @@ typedef struct {
     JrNode *nodes;
     size_t count;
     size_t capacity;
-    JrMap by_edge;
+    JrMap by_edge; /* without only children, which most nodes are */
 } JrTree;
 
 /* Finds or adds a child, which may move `nodes`. 0 when memory runs out. */

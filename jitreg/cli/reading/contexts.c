@@ -6,6 +6,7 @@
 
 #include "jitreg/cli/console/heap.h"
 #include "jitreg/cli/reading/totals.h"
+#include "jitreg/trace/packed.h"
 
 typedef enum {
     BY_PROCESS,
@@ -13,8 +14,19 @@ typedef enum {
     MERGED,
 } Split;
 
+enum {
+    RECENT_BITS = 12
+};
+
+/* An edge that was taken lately. These stay in the processor's cache, as the tree's map cannot. */
+typedef struct {
+    uint64_t edge; /* parent << 32 | function, so never 0 */
+    uint32_t child;
+} Recent;
+
 typedef struct {
     JrReading *reading;
+    Recent *recent;
     Split split;
     JrMap groups; /* a thread of the current trace, to its node */
     JrTree tree;
@@ -43,16 +55,25 @@ static void forget_groups(void *context)
     jr_map_free(&((Builder *)context)->groups, &jr_heap);
 }
 
-static void enter_context(void *context, const JrCall *call)
+__attribute__((noinline)) static uint32_t begin_stack(Builder *builder, const JrPlayedTrack *track)
 {
-    Builder *builder = context;
-    JR_COVER(builder->nodes, builder->capacity, call->track->index);
-    uint32_t *node = &builder->nodes[call->track->index];
-    uint32_t parent = call->depth ? *node : find_root(builder, call->track->thread);
-    *node = jr_tree_child(&builder->tree, parent, call->function);
+    JR_COVER(builder->nodes, builder->capacity, track->index);
+    return find_root(builder, track->thread);
 }
 
-static void exit_context(void *context, const JrCall *call)
+static inline void enter_context(void *context, const JrCall *call)
+{
+    Builder *builder = context;
+    uint32_t track = call->track->index;
+    uint32_t parent = call->depth ? builder->nodes[track] : begin_stack(builder, call->track);
+    uint64_t edge = (uint64_t)parent << 32 | call->function;
+    Recent *recent = &builder->recent[edge * 0x9e3779b97f4a7c15 >> (64 - RECENT_BITS)];
+    if (recent->edge != edge)
+        *recent = (Recent){edge, jr_tree_child(&builder->tree, parent, call->function)};
+    builder->nodes[track] = recent->child;
+}
+
+static inline void exit_context(void *context, const JrCall *call)
 {
     Builder *builder = context;
     uint32_t *index = &builder->nodes[call->track->index];
@@ -69,13 +90,21 @@ static void exit_context(void *context, const JrCall *call)
     }
 }
 
+__attribute__((flatten)) static void play_packed(void *context, JrPackedSpan *span)
+{
+    jr_play_packed(span, (JrSink){enter_context, exit_context, NULL, context});
+}
+
 JrTree jr_contexts_read(JrReading *reading, const JrOptions *options)
 {
     Builder builder = {.reading = reading, .tree.allocator = &jr_heap};
     builder.split = options->group ? jr_choose("by", options->group, "process|thread") : MERGED;
     JR_COVER(builder.tree.nodes, builder.tree.capacity, 0);
+    builder.recent = jr_alloc(&jr_heap, 1 << RECENT_BITS, sizeof *builder.recent);
     JrSink sink = {enter_context, exit_context, NULL, &builder};
-    jr_read(reading, options, (JrConsumer){.sink = sink, .end = forget_groups});
+    jr_read(reading, options,
+            (JrConsumer){.sink = sink, .play_packed = play_packed, .end = forget_groups});
+    free(builder.recent);
     free(builder.nodes);
     return builder.tree;
 }

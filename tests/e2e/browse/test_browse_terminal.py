@@ -3,8 +3,10 @@
 
 import os
 import random
+import re
 import resource
 import signal
+import time
 from pathlib import Path
 
 import pytest
@@ -85,6 +87,18 @@ def test_an_error_leaves_the_terminal_alone(arguments, term, status, cause):
         assert terminal.status() == status and cause.encode() in terminal.output
         assert b"\033" not in terminal.output and terminal.is_restored()
     assert os.listdir() == ["jitreg.out.1"]
+
+
+def test_a_progress_bar_comes_before_the_screen():
+    """A pipe that is slow to fill makes the work long."""
+    trace = subject().read_bytes()
+    os.mkfifo("pipe")
+    with Terminal("jitreg", "browse", "pipe") as terminal:
+        with open("pipe", "wb") as pipe:
+            time.sleep(1.1)
+            pipe.write(trace)
+        terminal.until("q quit")
+        assert re.match(rb"(\rreading \[[= ]+\] +\d+%\033\[K)+\r\033\[K\033", terminal.output)
 
 
 def test_without_a_terminal():
