@@ -87,6 +87,7 @@ void jr_browser_start(JrBrowser *browser, JrProfile *profile, const JrOptions *o
 {
     browser->profile = profile;
     browser->order = order;
+    browser->labels = jr_alloc(&jr_heap, 1, sizeof *browser->labels);
     if (profile->reading.flat)
         browser->lister = (JrLister){.code = &profile->code,
                                      .functions = &profile->reading.functions,
@@ -105,6 +106,8 @@ void jr_browser_free(JrBrowser *browser)
         jr_sources_free(browser->lister.sources);
         jr_disassembler_free(browser->lister.disassembler);
     }
+    jr_labels_free(browser->labels);
+    free(browser->labels);
     free(browser->notice);
     free(browser->messages.bytes);
 }

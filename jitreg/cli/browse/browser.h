@@ -6,6 +6,7 @@
 #include "jitreg/cli/browse/view.h"
 #include "jitreg/cli/code/listing.h"
 #include "jitreg/cli/console/buffer.h"
+#include "jitreg/cli/console/labels.h"
 
 /* Any other key is its Unicode character. */
 enum {
@@ -33,6 +34,7 @@ enum {
 typedef struct {
     JrProfile *profile;
     JrLister lister;
+    JrLabels *labels;               /* the short names that have been shown */
     JrView views[JR_BROWSER_VIEWS]; /* the first lists the functions, and the last is shown */
     size_t count;
     unsigned width;

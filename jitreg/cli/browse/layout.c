@@ -7,6 +7,9 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
+#include "jitreg/cli/console/print.h"
+#include "jitreg/cli/console/shorten.h"
+
 enum {
     SHARE = JR_SUM_KINDS, /* a column, like each JrSumKind */
     NAME_ROOM = 36,       /* columns give way to leave this much, or half of the screen */
@@ -96,24 +99,21 @@ static void add_and_free(JrLine *line, char *text, JrStyle style)
     free(text);
 }
 
-/* Adds what may be left out, if all of it fits. */
-static void add_aside(JrLine *line, char *text)
+static void add_function(JrLine *line, const JrBrowser *browser, uint32_t function)
 {
-    if (jr_line_measure(text) <= line->room)
-        jr_line_add(line, text, JR_STYLE_FAINT);
-    free(text);
-}
-
-static void add_function(JrLine *line, const JrFunctions *functions, uint32_t function)
-{
-    const JrFunction *item = &functions->items[function];
-    const char *object = basename(jr_function_object(functions, function));
-    jr_line_add(line, jr_function_name(functions, function),
-                item->flags & JR_FUNCTION_JIT ? JR_STYLE_JIT : JR_STYLE_PLAIN);
-    if (*object)
-        add_aside(line, jr_format(*object == '[' ? "  %s" : "  [%s]", object));
-    if (item->has_namesake && item->file)
-        add_aside(line, jr_format("  %s", basename(jr_functions_text(functions, item->file))));
+    const JrFunctions *functions = &browser->profile->reading.functions;
+    JrStyle style =
+        functions->items[function].flags & JR_FUNCTION_JIT ? JR_STYLE_JIT : JR_STYLE_PLAIN;
+    const char *name = jr_function_name(functions, function);
+    if (line->room < JR_LABEL_WIDTH_LEAST) {
+        add_and_free(line, jr_shorten(name, line->room), style);
+        return;
+    }
+    char *note = jr_function_note(functions, function, true);
+    JrLabel label = jr_label(browser->labels, function, name, note, line->room);
+    free(note);
+    add_and_free(line, jr_copy_text(&jr_heap, label.text, label.name_size), style);
+    jr_line_add(line, label.text + label.name_size, JR_STYLE_FAINT);
 }
 
 /* A deep tree slides to the left, so that the cursor's name keeps most of its room. Rows that are
@@ -162,7 +162,7 @@ static void add_row(JrLine *line, const JrBrowser *browser, const JrViewRow *row
     if (row->text)
         add_text_row(line, row);
     else if (row->sum.function)
-        add_function(line, &browser->profile->reading.functions, row->sum.function);
+        add_function(line, browser, row->sum.function);
     else
         jr_line_add(line, "All threads", JR_STYLE_PLAIN);
 }
@@ -266,7 +266,7 @@ JrLine jr_layout_line(const JrBrowser *browser, unsigned y)
     } else if (y == first + parts.rows) {
         uint32_t function = view->count ? view->rows[view->cursor].sum.function : 0;
         if (function)
-            add_function(&line, &browser->profile->reading.functions, function);
+            add_function(&line, browser, function);
     } else if (row < view->count) {
         add_row(&line, browser, &view->rows[row]);
         line.is_reversed = row == view->cursor;

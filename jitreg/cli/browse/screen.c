@@ -210,11 +210,13 @@ static void draw(JrBrowser *browser)
     int height = size.ws_row ? MIN(size.ws_row, SIDE_MAX) : LINES;
     int width = size.ws_col ? MIN(size.ws_col, SIDE_MAX) : COLS;
     jr_browser_fit(browser, (unsigned)width, (unsigned)height);
+    width = MAX(width, 2); /* ncurses reads outside its lines if they have one column */
     sigset_t before = hold_signals();
     screen.is_open = true;
     if (screen.must_repaint || is_term_resized(height, width)) {
         screen.must_repaint = false;
-        resize_term(height, width);
+        if (resize_term(height, width) != OK)
+            jr_fail("out of memory for a window of %d by %d characters", width, height);
         clearok(curscr, TRUE);
         write_farewell();
     }

@@ -47,7 +47,7 @@ void jr_print_csv(const char *text)
 }
 
 /* What follows a name: its object, and its file if that tells it from another. To be freed. */
-static char *function_note(const JrFunctions *functions, uint32_t function, bool is_short)
+char *jr_function_note(const JrFunctions *functions, uint32_t function, bool is_short)
 {
     const JrFunction *item = &functions->items[function];
     const char *object = basename(jr_function_object(functions, function));
@@ -92,10 +92,10 @@ void jr_print_function_in(const JrFunctions *functions, uint32_t function, size_
 {
     const char *name = jr_function_name(functions, function);
     size_t size = strlen(name);
-    char *own_note = function_note(functions, function, false);
+    char *own_note = jr_function_note(functions, function, false);
     if (room != SIZE_MAX && jr_text_width(name) + jr_text_width(own_note) > room) {
         free(own_note);
-        own_note = function_note(functions, function, true);
+        own_note = jr_function_note(functions, function, true);
     }
     const char *note = own_note;
     if (room != SIZE_MAX) {

@@ -27,6 +27,10 @@ void jr_print_function_in(const JrFunctions *functions, uint32_t function, size_
 /* The same, always whole. */
 void jr_print_function_and_object(const JrFunctions *functions, uint32_t function);
 
+/* What follows a name there, such as "  [libc.so.6]"; to be freed. `is_short` leaves out the
+ * directories of a namesake's file. */
+char *jr_function_note(const JrFunctions *functions, uint32_t function, bool is_short);
+
 /* Two spaces a level. Before it leaves too little of the room for a name, it starts over, and shows
  * the depth as a number. Gives the columns used. */
 size_t jr_buffer_indent(JrBuffer *buffer, uint32_t depth, size_t room);

@@ -44,9 +44,9 @@ def test_a_narrow_screen_gives_up_columns_and_never_digits():
 
 def test_wide_and_control_characters():
     subject(name=ODD_NAME)
-    with browse(size=(120, 10)) as terminal:
+    with browse(size=(250, 10)) as terminal:
         terminal.press(f"/漢字{ENTER}")
-        assert f"  漢字é{ODD_START}語" in terminal.chosen
+        assert terminal.chosen.endswith(f"  漢字é{ODD_START}{'語' * 60}end  [jit]")
         for width in 119, 118:
             terminal.resize(width, 10)
             terminal.until("1/1")
@@ -132,10 +132,11 @@ def test_every_exit_restores_the_terminal(term, way, status):
 
 
 def test_running_out_of_memory_restores_the_terminal_and_says_so():
+    """With these settings malloc keeps nothing in reserve."""
     subject()
-    with browse() as terminal:
+    with browse(MALLOC_MMAP_THRESHOLD_="0", MALLOC_TOP_PAD_="0") as terminal:
         resource.prlimit(terminal.process.pid, resource.RLIMIT_DATA, (1, 1))
-        terminal.type(("t" + "g" + DOWN + ENTER + "c" + END + "c") + (END + ENTER + "g") * 20)
+        terminal.type("t")
         assert terminal.status() == 1 and terminal.is_restored()
         assert b"jitreg: out of memory" in terminal.output.rpartition(b"\033[?1049l")[2]
 

@@ -212,6 +212,17 @@ def test_the_listing_is_that_of_annotate_at_each_width():
         assert "imul" in terminal.chosen
 
 
+def test_a_long_name_is_shortened_in_rows_and_whole_in_the_details():
+    name = "void engine::internal::Heap<std::vector<int, std::allocator<int> > >::Sweep(char const*)"
+    subject(name=name)
+    with browse(size=(80, 10)) as terminal:
+        terminal.press(f"/allocator{ENTER}")
+        assert "::Sweep" in terminal.chosen and "allocator" not in terminal.chosen
+        terminal.resize(100, 10)
+        terminal.until(f"{name}  [jit]")
+        assert f"Name    {name}" in terminal.press("i")
+
+
 def test_a_key_that_the_file_cannot_serve_says_why():
     subject()
     with browse() as terminal:
