@@ -48,7 +48,7 @@ static void headers_are_judged(void **state)
         writer->bytes[at] ^= 4;
     }
     free(writer);
-    writer = writer_new((JrMode)(JR_MODE_BBV + 1)); /* NOLINT(*EnumCastOutOfRange) */
+    writer = writer_new((JrMode)(JR_MODE_LAST + 1)); /* NOLINT(*EnumCastOutOfRange) */
     assert_int_equal(read_bytes(writer->bytes, size)->status, JR_READ_TOO_NEW);
     free(writer);
 }
