@@ -89,23 +89,15 @@ void jr_browser_start(JrBrowser *browser, JrProfile *profile, const JrOptions *o
     browser->order = order;
     browser->labels = jr_alloc(&jr_heap, 1, sizeof *browser->labels);
     if (profile->reading.flat)
-        browser->lister = (JrLister){.code = &profile->code,
-                                     .functions = &profile->reading.functions,
-                                     .disassembler = jr_disassembler_new(),
-                                     .sources = jr_sources_new(options->source_maps),
-                                     .targets = jr_targets_find(&profile->code, &profile->reading),
-                                     .folds = !options->no_fold};
+        browser->lister = jr_lister_new(&profile->code, &profile->reading, options);
     list_functions(browser, 0);
 }
 
 void jr_browser_free(JrBrowser *browser)
 {
     close_views(browser, 0);
-    if (browser->lister.code) {
-        jr_targets_free(&browser->lister.targets);
-        jr_sources_free(browser->lister.sources);
-        jr_disassembler_free(browser->lister.disassembler);
-    }
+    if (browser->lister.code)
+        jr_lister_free(&browser->lister);
     jr_labels_free(browser->labels);
     free(browser->labels);
     free(browser->notice);

@@ -126,6 +126,24 @@ static void print_versions(JrLister *lister, const JrVersions *versions)
     }
 }
 
+JrLister jr_lister_new(JrCode *code, JrReading *reading, const JrOptions *options)
+{
+    return (JrLister){.code = code,
+                      .functions = &reading->functions,
+                      .disassembler = jr_disassembler_new(),
+                      .sources = jr_sources_new(options->source_maps),
+                      .targets = jr_targets_find(code, reading),
+                      .width = jr_terminal_width(),
+                      .folds = !options->no_fold};
+}
+
+void jr_lister_free(JrLister *lister)
+{
+    jr_targets_free(&lister->targets);
+    jr_sources_free(lister->sources);
+    jr_disassembler_free(lister->disassembler);
+}
+
 void jr_listing_print(JrLister *lister, const JrVersions *versions)
 {
     const JrBody *first = versions->bodies[0];

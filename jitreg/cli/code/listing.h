@@ -18,6 +18,9 @@ typedef struct {
     bool folds;
 } JrLister;
 
+JrLister jr_lister_new(JrCode *code, JrReading *reading, const JrOptions *options);
+void jr_lister_free(JrLister *lister);
+
 void jr_listing_print(JrLister *lister, const JrVersions *versions);
 
 /* An object for each version, with commas between them. */

@@ -54,21 +54,13 @@ static int run(const JrOptions *options)
     if (!list.count)
         jr_inform("no such code ran, so there is nothing to annotate");
 
-    JrLister lister = {.code = &code,
-                       .functions = &reading.functions,
-                       .disassembler = jr_disassembler_new(),
-                       .sources = jr_sources_new(options->source_maps),
-                       .targets = jr_targets_find(&code, &reading),
-                       .width = jr_terminal_width(),
-                       .folds = !options->no_fold};
+    JrLister lister = jr_lister_new(&code, &reading, options);
     jr_terminal_page();
     if (json)
         print_json(&lister, &reading, &list, shown);
     else
         print_text(&lister, &list, shown);
-    jr_targets_free(&lister.targets);
-    jr_sources_free(lister.sources);
-    jr_disassembler_free(lister.disassembler);
+    jr_lister_free(&lister);
     jr_versions_free(&list);
     jr_code_free(&code);
     jr_reading_free(&reading);

@@ -213,7 +213,7 @@ def test_the_listing_is_that_of_annotate_at_each_width():
 
 
 def test_a_long_name_is_shortened_in_rows_and_whole_in_the_details():
-    name = "void engine::internal::Heap<std::vector<int, std::allocator<int> > >::Sweep(char const*)"
+    name = "void engine::internal::Heap<std::vector<int, std::allocator<int> > >::Sweep(char*)"
     subject(name=name)
     with browse(size=(80, 10)) as terminal:
         terminal.press(f"/allocator{ENTER}")
