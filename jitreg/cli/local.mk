@@ -6,7 +6,7 @@ libpure_a_SOURCES = $(pure_sources)
 
 EXTRA_PROGRAMS += bin/jitreg
 bin_jitreg_SOURCES = $(cli_sources)
-nodist_bin_jitreg_SOURCES = flamegraph-script.c configured-libexec.c
+nodist_bin_jitreg_SOURCES = flamegraph-script.c built-in-rules.c configured-libexec.c
 bin_jitreg_LDADD = libpure.a $(READER_LIBS) -lm
 
 if READER
@@ -20,6 +20,12 @@ CLEANFILES += flamegraph-script.c
 flamegraph-script.c: jitreg/cli/export/flamegraph.js
 	$(AM_V_GEN){ echo 'const char jr_flamegraph_script[] ='; \
 		sed -e '/^ *\/\//d' -e 's/[\\"?]/\\&/g' -e 's/.*/"&\\n"/' $<; echo ';'; } >$@
+
+## The rules of the categories, likewise.
+CLEANFILES += built-in-rules.c
+built-in-rules.c: jitreg/cli/reading/built_in.rules
+	$(AM_V_GEN){ echo 'const char jr_built_in_rules[] ='; \
+		sed -e 's/[\\"?]/\\&/g' -e 's/.*/"&\\n"/' $<; echo ';'; } >$@
 
 ## Rewritten only when the prefix changes.
 CLEANFILES += configured-libexec.c
@@ -96,6 +102,7 @@ cli_sources += jitreg/cli/options/spelling.c
 cli_sources += jitreg/cli/parting/partners.c
 cli_sources += jitreg/cli/parting/search.c
 cli_sources += jitreg/cli/parting/steps.c
+cli_sources += jitreg/cli/reading/categories.c
 cli_sources += jitreg/cli/reading/code.c
 cli_sources += jitreg/cli/reading/code_objects.c
 cli_sources += jitreg/cli/reading/contexts.c
@@ -103,6 +110,8 @@ cli_sources += jitreg/cli/reading/filter.c
 cli_sources += jitreg/cli/reading/health.c
 cli_sources += jitreg/cli/reading/patterns.c
 cli_sources += jitreg/cli/reading/reading.c
+cli_sources += jitreg/cli/reading/relatives.c
+cli_sources += jitreg/cli/reading/rules.c
 cli_sources += jitreg/cli/reading/tiers.c
 cli_sources += jitreg/cli/reading/totals.c
 cli_sources += jitreg/cli/setup/launch.c

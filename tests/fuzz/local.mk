@@ -5,7 +5,7 @@
 FUZZ_CC = clang
 fuzz_flags = $(AM_CPPFLAGS) $(AM_CFLAGS) -g -O1 $(sanitizers) -MMD -MP
 fuzzers = $(patsubst $(srcdir)/%.c,%,$(wildcard $(srcdir)/tests/fuzz/fuzz_*.c))
-fuzz_sources = $(pure_sources) jitreg/agents/pypy/log.c
+fuzz_sources = $(pure_sources) jitreg/agents/pypy/log.c jitreg/cli/reading/rules.c
 fuzz_objects = $(patsubst %.c,tests/fuzz/objects/%.o,$(sort $(fuzz_sources)))
 CLEANFILES += $(fuzzers) $(fuzzers:=.d) $(fuzz_objects) $(fuzz_objects:.o=.d)
 

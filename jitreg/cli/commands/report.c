@@ -12,7 +12,7 @@
 #include "jitreg/cli/reading/totals.h"
 
 #define SORT_KEYS "self|total|calls|waited|shortest|mean|longest|name"
-#define GROUPS "function|object|thread|line|process|inline|opcode"
+#define GROUPS "function|object|thread|line|process|inline|opcode|category"
 
 enum {
     SORT_SHORTEST = 4
@@ -28,13 +28,20 @@ typedef struct {
 } Report;
 
 static const char *const group_nouns[] = {"function", "object",          "thread", "line",
-                                          "process",  "source function", "opcode"};
-static const char *const group_plurals[] = {"functions", "objects",          "threads", "lines",
-                                            "processes", "source functions", "opcodes"};
+                                          "process",  "source function", "opcode", "category"};
+static const char *const group_plurals[] = {"functions", "objects",   "threads",
+                                            "lines",     "processes", "source functions",
+                                            "opcodes",   "categories"};
 
 static bool has_calls(const Report *report)
 {
     return !report->reading.sampled && !report->totals.only_self;
+}
+
+/* Categories call each other all the time, so their other figures say little. */
+static bool shows_only_self(const Report *report)
+{
+    return report->grouping == JR_BY_CATEGORY && report->sort == 0;
 }
 
 static uint64_t sort_key(const JrRow *row, unsigned sort)
@@ -62,13 +69,13 @@ static void print_text_row(const Report *report, JrColumns *columns, const JrRow
     const uint64_t durations[] = {row->figures.shortest, jr_row_mean(row), row->figures.longest};
     jr_columns_amount(columns, row->figures.self, clock);
     jr_columns_cell(columns, jr_share(row->figures.self, report->totals.whole).text);
-    if (!report->reading.flat)
+    if (!report->reading.flat && !shows_only_self(report))
         jr_columns_amount(columns, row->figures.total, clock);
     if (waits && row->figures.waited)
         jr_columns_amount(columns, row->figures.waited, clock);
     else if (waits)
         jr_columns_cell(columns, "-");
-    if (has_calls(report))
+    if (has_calls(report) && !shows_only_self(report))
         jr_columns_count(columns, row->figures.calls);
     for (size_t i = 0; spread && i < JR_COUNT(durations); i++) {
         if (report->sort != SORT_SHORTEST + i)
@@ -102,12 +109,13 @@ static void print_summary(const Report *report)
 static void print_text(const Report *report)
 {
     static const char *const group_titles[] = {"Function", "Object",          "Thread", "Line",
-                                               "Process",  "Source function", "Opcode"};
+                                               "Process",  "Source function", "Opcode", "Category"};
     const JrTotals *totals = &report->totals;
     bool sampled = report->reading.sampled;
     bool spread = !sampled && !report->reading.flat && report->grouping == JR_BY_FUNCTION;
     bool waits = false;
-    for (size_t i = 0; i < report->shown; i++)
+    bool brief = shows_only_self(report);
+for (size_t i = 0; i < report->shown && !brief; i++)
         waits |= totals->rows[i].figures.waited != 0;
     print_summary(report);
     if (!totals->count)
@@ -115,9 +123,9 @@ static void print_text(const Report *report)
     putchar('\n');
     const char *const titles[] = {"Self",
                                   "Share",
-                                  report->reading.flat ? NULL : "Total",
+                                  report->reading.flat || brief ? NULL : "Total",
                                   waits ? "Waited" : NULL,
-                                  has_calls(report) ? "Calls" : NULL,
+                                  has_calls(report) && !brief ? "Calls" : NULL,
                                   spread ? "Shortest" : NULL,
                                   spread ? "Mean" : NULL,
                                   spread ? "Longest" : NULL,
@@ -208,6 +216,8 @@ static int run(const JrOptions *options)
     Report report = {.reading = jr_reading_new()};
     report.grouping = (JrGrouping)jr_choose("by", options->group, GROUPS);
     report.sort = jr_choose("sort", options->sort, SORT_KEYS);
+    if (options->category_files.count && report.grouping != JR_BY_CATEGORY)
+        jr_misuse("--categories goes with --by=category");
     report.totals = jr_groups_read(&report.reading, options, report.grouping);
     const JrFilterOptions *filter = &options->filter;
     report.hides_callees = filter->not_functions.count || filter->depth ||
@@ -236,14 +246,17 @@ const JrCommand jr_report_command = {
     .summary = "Calls, self and total by function",
     .details = "Self is spent in the function itself. Total adds what it calls, and counts\n"
                "recursion once. Neither includes waiting, except in samples of real time.\n"
-               "Several traces are added up. The last two groups need --mode=code.\n\n"
+               "Several traces are added up. The groups inline and opcode need --mode=code.\n"
+               "A category is a part of a runtime, such as its compiler or its collector.\n\n"
                "Formats: text|csv|json [text]\n"
                "Groups: " GROUPS " [function]\n"
                "Sort keys: " SORT_KEYS " [self]\n\n"
                "Examples:\n"
                "  jitreg report -n 20\n"
+               "  jitreg report --by=category\n"
                "  jitreg report --jit-only --sort=calls\n"
                "  jitreg report --by=object --format=json jitreg.out.*\n",
-    .takes = JR_TAKES_FILTERS | JR_TAKES_FORMAT | JR_TAKES_SORT | JR_TAKES_GROUP | JR_TAKES_LIMIT,
+    .takes = JR_TAKES_FILTERS | JR_TAKES_FORMAT | JR_TAKES_SORT | JR_TAKES_GROUP | JR_TAKES_LIMIT |
+             JR_TAKES_CATEGORIES,
     .run = run,
 };

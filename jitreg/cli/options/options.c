@@ -24,6 +24,8 @@ enum {
     FAIL_ABOVE,
     SOURCE_MAP,
     NO_FOLD,
+    CATEGORIES,
+    COLOR_BY,
     COLOR,
     NO_PAGER,
     WIDE,
@@ -53,6 +55,8 @@ static const Option table[] = {
     {"source-map", "OLD=NEW", SOURCE_MAP, JR_TAKES_LISTING,
      "where sources have moved, or a directory to search"},
     {"no-fold", NULL, NO_FOLD, JR_TAKES_LISTING, "show cold code too"},
+    {"color-by", "kind|category", COLOR_BY, JR_TAKES_COLOR_BY, "a flame graph's colours [kind]"},
+    {"categories", "FILE", CATEGORIES, JR_TAKES_CATEGORIES, "more rules for the categories"},
     {"function", "GLOB", 'F', SELECTS, "only these functions and what they call"},
     {"not-function", "GLOB", 'N', SELECTS, "leave out these and what they call"},
     {"depth", "N", 'D', JR_TAKES_FILTERS, "only the first N levels"},
@@ -173,6 +177,12 @@ static void apply(JrOptions *options, const Option *option, char *value)
     case SOURCE_MAP:
         add_word(&options->source_maps, value);
         break;
+    case CATEGORIES:
+        add_word(&options->category_files, value);
+        break;
+    case COLOR_BY:
+        options->color_by = value;
+        break;
     case NO_FOLD:
         options->no_fold = true;
         break;
@@ -258,6 +268,7 @@ void jr_options_free(JrOptions *options)
 {
     free(options->traces.items);
     free(options->source_maps.items);
+    free(options->category_files.items);
     free(options->filter.functions.items);
     free(options->filter.not_functions.items);
     free(options->filter.threads.items);

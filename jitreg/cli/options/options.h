@@ -35,6 +35,8 @@ typedef struct {
     const char *group;
     const char *fail_above;
     JrWords source_maps;
+    JrWords category_files;
+    const char *color_by;
     JrTypedTime at;
     uint64_t limit; /* UINT64_MAX for none */
     bool callers;
@@ -58,6 +60,8 @@ enum {
     JR_TAKES_SELECTION = 1 << 8, /* those of the filters that need no stacks or times */
     JR_TAKES_LISTING = 1 << 9,
     JR_TAKES_FIRST = 1 << 10,
+    JR_TAKES_CATEGORIES = 1 << 20,
+    JR_TAKES_COLOR_BY = 1 << 21,
 };
 
 struct JrCommand {

@@ -14,6 +14,7 @@
 #include "jitreg/cli/files/output.h"
 #include "jitreg/cli/reading/filter.h"
 #include "jitreg/cli/reading/health.h"
+#include "jitreg/cli/reading/relatives.h"
 
 JrReading jr_reading_new(void)
 {
@@ -184,6 +185,7 @@ void jr_read(JrReading *reading, const JrOptions *options, JrConsumer consumer)
         read_one(reading, inputs[i].name ? inputs[i] : jr_input_open(traces->items[i]), &job);
     if (traces->count == 0) {
         char *path = jr_input_default();
+        jr_relatives_mention(path);
         read_one(reading, jr_input_open(path), &job);
         free(path);
     }

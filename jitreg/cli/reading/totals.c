@@ -6,7 +6,13 @@
 #include <string.h>
 
 #include "jitreg/cli/console/heap.h"
+#include "jitreg/cli/reading/categories.h"
 #include "jitreg/trace/packed.h"
+
+typedef struct {
+    JrPlacing *frames; /* by depth */
+    size_t capacity;
+} Placings;
 
 typedef struct {
     JrReading *reading;
@@ -16,6 +22,10 @@ typedef struct {
     JrMap open_elsewhere; /* track << 32 | row, to the row's `open` for that stack */
     JrMap groups;         /* a function or a thread, to its group */
     uint64_t jit;
+    JrCategories *categories;
+    Placings *stacks; /* by track */
+    size_t stack_capacity;
+    uint32_t category_groups[JR_CATEGORY_LAST + 1];
 } Adder;
 
 __attribute__((noinline)) static JrRow *claim_row(Adder *adder, uint32_t function, uint32_t track)
@@ -134,10 +144,8 @@ static void enter_group(void *context, const JrCall *call)
         find_row(adder, find_group(adder, call), call)->open++;
 }
 
-static void exit_group(void *context, const JrCall *call)
+static void add_to_group(Adder *adder, uint32_t group, const JrCall *call)
 {
-    Adder *adder = context;
-    uint32_t group = find_group(adder, call);
     JrRow *row = find_row(adder, group, call);
     /* A fibre may leave a frame on another thread than it entered it on. */
     bool by_thread = adder->grouping == JR_BY_THREAD;
@@ -146,6 +154,48 @@ static void exit_group(void *context, const JrCall *call)
         row->figures.total = row->figures.self;
     if (adder->reading->functions.items[call->function].flags & JR_FUNCTION_JIT)
         adder->jit += call->self;
+}
+
+static void exit_group(void *context, const JrCall *call)
+{
+    add_to_group(context, find_group(context, call), call);
+}
+
+static void enter_category(void *context, const JrCall *call)
+{
+    Adder *adder = context;
+    JR_COVER(adder->stacks, adder->stack_capacity, call->track->index);
+    Placings *stack = &adder->stacks[call->track->index];
+    JR_COVER(stack->frames, stack->capacity, call->depth);
+    JrPlacing caller = call->depth ? stack->frames[call->depth - 1] : (JrPlacing){0};
+    JrPlacing own = jr_categories_place(adder->categories, call->function, caller);
+    stack->frames[call->depth] = own;
+    uint32_t *group = &adder->category_groups[own.category];
+    if (!*group)
+        *group =
+            jr_reading_group(adder->reading, jr_categories_name(adder->categories, own.category));
+    find_row(adder, *group, call)->open++;
+}
+
+static void exit_category(void *context, const JrCall *call)
+{
+    Adder *adder = context;
+    unsigned category = adder->stacks[call->track->index].frames[call->depth].category;
+    add_to_group(adder, adder->category_groups[category], call);
+    if (category == JR_CATEGORY_UNCOVERED)
+        jr_categories_add_uncovered(adder->categories, call->function, call->self);
+}
+
+static void finish_categories(Adder *adder, uint64_t whole)
+{
+    if (adder->reading->flat)
+        jr_inform("--mode=code keeps no callers, so a helper does not count for the part that "
+                  "called it; --mode=profile is more exact");
+    jr_categories_advise(adder->categories, whole);
+    jr_categories_free(adder->categories);
+    for (size_t i = 0; i < adder->stack_capacity; i++)
+        free(adder->stacks[i].frames);
+    free(adder->stacks);
 }
 
 static void forget_groups(void *context)
@@ -162,6 +212,10 @@ JrTotals jr_totals_read(JrReading *reading, const JrOptions *options, JrGrouping
     consumer.sink = grouping == JR_BY_FUNCTION
                         ? (JrSink){enter_function, exit_function, NULL, &adder}
                         : (JrSink){enter_group, exit_group, NULL, &adder};
+    if (grouping == JR_BY_CATEGORY) {
+        adder.categories = jr_categories_new(&options->category_files, &reading->functions);
+        consumer.sink = (JrSink){enter_category, exit_category, NULL, &adder};
+    }
     consumer.play_packed = grouping == JR_BY_FUNCTION ? play_packed : NULL;
     JR_COVER(adder.rows, adder.capacity, 0);
     jr_read(reading, options, consumer);
@@ -177,6 +231,8 @@ JrTotals jr_totals_read(JrReading *reading, const JrOptions *options, JrGrouping
             totals.jit += row->figures.self;
         totals.rows[totals.count++] = *row;
     }
+    if (adder.categories)
+        finish_categories(&adder, totals.whole);
     return totals;
 }
 

@@ -8,10 +8,12 @@
 #include "pub_tool_libcprint.h"
 #include "pub_tool_libcproc.h"
 #include "pub_tool_mallocfree.h"
+#include "pub_tool_options.h"
 
 #include "jitreg/tool/options.h"
 #include "jitreg/tool/output/descriptor.h"
 #include "jitreg/tool/output/path.h"
+#include "jitreg/tool/output/quote.h"
 
 enum {
     FILES_MAX = 1 + OUTPUT_EXTRAS_MAX,
@@ -152,6 +154,29 @@ void output_reclaim(Output *output)
 Int output_claim_numbered(const Output *output, const File *base, ULong number, File *file)
 {
     return file_claim_unused(file, path_with_number(base->path, number), output->run_start);
+}
+
+void output_announce_children(const Output *output)
+{
+    const File *file = &output->recording.file;
+    if (VG_(clo_verbosity) == 0 || !file->is_regular)
+        return;
+    HChar id[16];
+    SizeT size = VG_(sprintf)(id, "%d", VG_(getpid)());
+    const HChar *path = quote_path(file->path);
+    const HChar *last = NULL;
+    for (const HChar *at = path; (at = VG_(strstr)(at, id)); at++)
+        last = at;
+    VG_(umsg)("Its child processes have files of their own. Compare them all with:\n");
+    if (!has_process_id(named[0].pattern) || !last) {
+        VG_(umsg)("  jitreg report --by=process %s %s.*\n", path, path);
+        return;
+    }
+    HChar *start = VG_(strdup)("jitreg.path", path);
+    start[last - path] = '\0';
+    VG_(umsg)("  jitreg report --by=process %s%s%s\n", start, *path == '\'' ? "'*'" : "*",
+              last + size);
+    VG_(free)(start);
 }
 
 void output_keep_across_exec(const Output *output, Bool keep)

@@ -44,6 +44,9 @@ void output_reclaim(Output *output);
  * written. Gives an error as file.h has them. */
 Int output_claim_numbered(const Output *output, const File *base, ULong number, File *file);
 
+/* At the end of a process that has forked: says how to read its children's files too. */
+void output_announce_children(const Output *output);
+
 /* Whether the files stay open in the program that is about to be executed. */
 void output_keep_across_exec(const Output *output, Bool keep);
 void output_hand_over(Output *output, Handover *handover);

@@ -42,6 +42,8 @@ enum {
 static Output output;
 static Bool has_file;
 static Bool is_forked;
+static Bool is_child; /* like is_forked, but it outlasts an exec */
+static Bool has_children;
 static Bool in_exec;
 
 /* False if what is restored is malformed, or from another process. */
@@ -55,6 +57,8 @@ static Bool hand_over(Handover *handover, UInt *last_ids)
         last_ids[i] = (UInt)handover_number(handover, last_ids[i]);
         is_valid &= last_ids[i] < JR_FUNCTIONS_MAX;
     }
+    has_children = handover_number(handover, has_children) != 0;
+    is_child = handover_number(handover, is_child) != 0;
     output_hand_over(&output, handover);
     return is_valid && handover->unread;
 }
@@ -90,10 +94,16 @@ static void hand_over_directory(void)
     VG_(addToXA)(VG_(args_for_valgrind), &argument);
 }
 
+static void on_fork_parent(ThreadId tid)
+{
+    (void)tid;
+    has_children = True;
+}
+
 static void on_fork_child(ThreadId tid)
 {
     Bool collecting = recorder.collecting;
-    is_forked = True;
+    is_forked = is_child = True;
     output_claim_for_child(&output);
     threads_after_fork(tid);
     clock_set(0);
@@ -140,7 +150,7 @@ void process_start(const Mode *mode)
     }
     recorder_begin(options.collect_at_start && has_file);
     hand_over_directory();
-    VG_(atfork)(NULL, NULL, on_fork_child);
+    VG_(atfork)(NULL, on_fork_parent, on_fork_child);
 }
 
 static void end_recording(JrEnd reason, ULong detail)
@@ -169,6 +179,8 @@ void process_finish(Int exit_code)
     }
     if (has_file)
         recording_announce(&output.recording, recorder.mode->product);
+    if (has_file && has_children && !is_child && options.mode != JR_MODE_BBV)
+        output_announce_children(&output);
 }
 
 /* A search along the PATH tries many names that do not exist. */

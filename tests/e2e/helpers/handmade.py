@@ -43,3 +43,23 @@ def chunk(number: int, body: bytes, has_facts: bool = True, kind: int = 0, needs
 def header(mode: int = 0, machine: int = 62) -> bytes:
     fields = struct.pack("<8sHHBBHQI", b"\x89JITREG\n", 2, 32, mode, 1, machine, 0, 42)
     return fields + checksum(fields)
+
+
+def profile(costs: dict[tuple[tuple[str, str | None], ...], int]) -> bytes:
+    """From stacks to their self counts. A frame is a name and an object, or None if generated."""
+    paths: dict[str, int] = {}
+    functions: dict[tuple[str, str | None], int] = {}
+    contexts: dict[tuple, int] = {(): 0}
+    for stack in costs:
+        for depth, frame in enumerate(stack):
+            paths.setdefault(frame[1] or "[jit]", len(paths) + 1)
+            functions.setdefault(frame, len(functions) + 1)
+            contexts.setdefault(stack[:depth + 1], len(contexts))
+    records = [record(3, number, path.encode()) for path, number in paths.items()]
+    records += [record(2, number, int(not path), 0, paths[path or "[jit]"], 0, 0, name.encode())
+                for (name, path), number in functions.items()]
+    for stack, number in list(contexts.items())[1:]:
+        total = sum(cost for other, cost in costs.items() if other[:len(stack)] == stack)
+        records += [record(6, number, contexts[stack[:-1]], functions[stack[-1]]),
+                    record(38, 1, number, 1, costs.get(stack, 0), 0, total, total, 1, total)]
+    return header(mode=PROFILE) + chunk(0, b"".join(records) + record(5, EXIT, 0))
