@@ -69,6 +69,11 @@ static int run(const JrOptions *options)
     if ((format->traits & LANES) && options->group)
         jr_misuse("this format always shows processes and threads side by side, so it takes no "
                   "--by");
+    bool by_category = jr_choose("color-by", options->color_by, "kind|category");
+    if (options->color_by && format->write != jr_export_flamegraph)
+        jr_misuse("--color-by is only for a flame graph");
+    if (options->category_files.count && !by_category)
+        jr_misuse("--categories goes with --color-by=category");
     jr_terminal_page();
     JrReading reading = jr_reading_new();
     if (format->write_code && jr_code_is_named(options))
@@ -95,6 +100,7 @@ const JrCommand jr_export_command = {
                "  jitreg export --format=flamegraph -o flame.svg\n"
                "  jitreg export --format=perfetto -t 10us -o run.pftrace\n"
                "  jitreg export --by=process -o ranks.svg rank.*\n",
-    .takes = JR_TAKES_FILTERS | JR_TAKES_FORMAT | JR_TAKES_GROUP,
+    .takes = JR_TAKES_FILTERS | JR_TAKES_FORMAT | JR_TAKES_GROUP | JR_TAKES_COLOR_BY |
+             JR_TAKES_CATEGORIES,
     .run = run,
 };

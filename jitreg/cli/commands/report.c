@@ -115,7 +115,7 @@ static void print_text(const Report *report)
     bool spread = !sampled && !report->reading.flat && report->grouping == JR_BY_FUNCTION;
     bool waits = false;
     bool brief = shows_only_self(report);
-for (size_t i = 0; i < report->shown && !brief; i++)
+    for (size_t i = 0; i < report->shown && !brief; i++)
         waits |= totals->rows[i].figures.waited != 0;
     print_summary(report);
     if (!totals->count)

@@ -11,6 +11,7 @@
 #include "jitreg/cli/console/labels.h"
 #include "jitreg/cli/export/formats.h"
 #include "jitreg/cli/export/viewer.h"
+#include "jitreg/cli/reading/categories.h"
 #include "jitreg/cli/reading/contexts.h"
 
 extern const char jr_flamegraph_script[]; /* made from flamegraph.js */
@@ -44,9 +45,18 @@ static const Kind kinds[] = {
     {"native", 0, 12, 90},
 };
 
+/* By category, from 1. Those that rules add take turns at the hues that these leave free. */
+static const struct {
+    unsigned hue;
+    unsigned saturation;
+} category_colors[] = {{40, 95}, {140, 55}, {200, 85}, {170, 45}, {265, 70}, {350, 90},
+                       {15, 60}, {70, 45},  {0, 0},    {305, 55}, {95, 70},  {230, 55}};
+
 typedef struct {
     const JrReading *reading;
     JrTree tree;
+    JrCategories *categories; /* NULL unless they give the colours */
+    JrPlacing *placings;      /* by node */
     uint64_t whole;
     uint32_t rows;
     uint64_t left_out;
@@ -62,6 +72,30 @@ static const Kind *kind_of(const Graph *graph, const JrNode *node)
     while (kind->flag && !(kind->flag & graph->reading->functions.items[node->label].flags))
         kind++;
     return kind;
+}
+
+static Kind kind_of_category(const Graph *graph, unsigned category)
+{
+    size_t added = JR_COUNT(category_colors) - JR_CATEGORY_UNCOVERED;
+    size_t i = category <= JR_CATEGORY_UNCOVERED
+                   ? category - 1
+                   : JR_CATEGORY_UNCOVERED + (category - JR_CATEGORY_UNCOVERED - 1) % added;
+    return (Kind){jr_categories_name(graph->categories, category), 0, category_colors[i].hue,
+                  category_colors[i].saturation};
+}
+
+/* Made-up frames, such as those of threads, get no category. */
+static void place_in_categories(Graph *graph, const JrOptions *options)
+{
+    const JrFunctions *functions = &graph->reading->functions;
+    graph->categories = jr_categories_new(&options->category_files, functions);
+    graph->placings = jr_alloc(&jr_heap, graph->tree.count + 1, sizeof *graph->placings);
+    for (size_t i = 1; i <= graph->tree.count; i++) {
+        const JrNode *node = &graph->tree.nodes[i];
+        if (node->parent || !options->group)
+            graph->placings[i] =
+                jr_categories_place(graph->categories, node->label, graph->placings[node->parent]);
+    }
 }
 
 static void print_xml(const char *text)
@@ -121,6 +155,10 @@ static void print_frame(Graph *graph, const JrNode *node, uint32_t depth, uint64
     const char *name = jr_function_name(&graph->reading->functions, node->label);
     const Kind *kind = kind_of(graph, node);
     uint32_t hash = jr_trace_checksum(name, strlen(name));
+    unsigned category = graph->placings ? graph->placings[node - graph->tree.nodes].category : 0;
+    Kind of_category = category ? kind_of_category(graph, category) : *kind;
+    kind = &of_category;
+    hash -= category ? hash % HUES : 0; /* one hue, in several shades */
     double width = jr_percent(node->figures.total, graph->whole);
     const char *label =
         graph->is_wide
@@ -152,11 +190,10 @@ static void print_frame(Graph *graph, const JrNode *node, uint32_t depth, uint64
 
 static void print_frames(Graph *graph)
 {
-    JrNode all = graph->tree.nodes[0];
     uint64_t starts[ROWS_MAX + 3] = {0}; /* by depth: where the next frame goes */
     printf("<svg id=\"frames\" x=\"0.8%%\" y=\"%d\" width=\"98.4%%\">\n", TOP);
     if (graph->whole)
-        print_frame(graph, &all, 0, 0);
+        print_frame(graph, graph->tree.nodes, 0, 0);
     for (JrWalk walk = {0}; jr_tree_walk(&graph->tree, &walk);) {
         if (walk.leaving)
             continue;
@@ -168,6 +205,33 @@ static void print_frames(Graph *graph)
             print_frame(graph, node, walk.depth, start);
     }
     puts("</svg>");
+}
+
+/* Under the footer, since the search field leaves no room in it. Gives the height. */
+static uint32_t print_categories(const Graph *graph, uint32_t top, bool prints)
+{
+    enum {
+        LETTER_WIDTH = 7,
+    };
+    bool used[JR_CATEGORY_LAST + 1] = {false};
+    for (size_t i = 1; graph->placings && i <= graph->tree.count; i++)
+        used[graph->placings[i].category] = true;
+    uint32_t rows = 0;
+    for (unsigned category = 1, x = WIDTH; category <= JR_CATEGORY_LAST; category++) {
+        if (!used[category])
+            continue;
+        Kind kind = kind_of_category(graph, category);
+        unsigned width = 2 * ROW + LETTER_WIDTH * (unsigned)strlen(kind.name);
+        rows += x + width > WIDTH;
+        x = x + width > WIDTH ? MARGIN : x;
+        uint32_t y = top + (rows - 1) * ROW;
+        if (prints)
+            printf("<rect x=\"%u\" y=\"%" PRIu32 "\" width=\"12\" height=\"12\" "
+                   "fill=\"hsl(%u,%u%%,70%%)\"/><text x=\"%u\" y=\"%" PRIu32 "\">%s</text>\n",
+                   x, y, kind.hue, kind.saturation, x + 16, y + 10, kind.name);
+        x += width;
+    }
+    return rows * ROW;
 }
 
 static void print_heading(const Graph *graph, uint32_t height)
@@ -198,7 +262,7 @@ static void print_footer(const Graph *graph, uint32_t height)
     printf("<svg id=\"footer\" y=\"%" PRIu32 "\" height=\"%d\">\n", height - BOTTOM, BOTTOM);
     int x = MARGIN;
     for (size_t i = JR_COUNT(kinds); i--;) {
-        if (!graph->used[i])
+        if (!graph->used[i] || graph->categories)
             continue;
         printf("<rect x=\"%d\" y=\"32\" width=\"12\" height=\"12\" fill=\"hsl(%u,%u%%,70%%)\"/>"
                "<text x=\"%d\" y=\"42\">%s</text>\n",
@@ -219,9 +283,15 @@ void jr_export_flamegraph(JrReading *reading, const JrOptions *options)
     jr_contexts_sort(&graph.tree, &reading->functions, true);
     measure(&graph);
     uint32_t height = TOP + (graph.rows + 1) * ROW + BOTTOM;
-    print_heading(&graph, height);
+    if (options->color_by && strcmp(options->color_by, "category") == 0)
+        place_in_categories(&graph, options);
+    print_heading(&graph, height + print_categories(&graph, height, false));
+    print_categories(&graph, height, true);
     print_frames(&graph);
     print_footer(&graph, height);
+    if (graph.categories)
+        jr_categories_free(graph.categories);
+    free(graph.placings);
     jr_labels_free(&graph.labels);
     jr_tree_free(&graph.tree);
 }

@@ -55,7 +55,7 @@ static const Option table[] = {
     {"source-map", "OLD=NEW", SOURCE_MAP, JR_TAKES_LISTING,
      "where sources have moved, or a directory to search"},
     {"no-fold", NULL, NO_FOLD, JR_TAKES_LISTING, "show cold code too"},
-    {"color-by", "kind|category", COLOR_BY, JR_TAKES_COLOR_BY, "a flame graph's colours [kind]"},
+    {"color-by", "WHAT", COLOR_BY, JR_TAKES_COLOR_BY, "kind or category, in a flame graph [kind]"},
     {"categories", "FILE", CATEGORIES, JR_TAKES_CATEGORIES, "more rules for the categories"},
     {"function", "GLOB", 'F', SELECTS, "only these functions and what they call"},
     {"not-function", "GLOB", 'N', SELECTS, "leave out these and what they call"},

@@ -6,6 +6,7 @@ from __future__ import annotations
 import struct
 
 WORD = 2 ** 64 - 1
+PROFILE, EXIT = 2, 0
 
 
 def fold(state: int, word: int) -> int:

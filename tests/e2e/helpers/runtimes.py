@@ -15,7 +15,8 @@ from harness import GUESTS, MACHINE, ROOT, need_program, run
 SOURCES = GUESTS / "runtimes"
 CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"), "jitreg", "runtimes")
 FROM_CONDA = {"python3": ("python", "python>=3.13"), "ruby": ("ruby", "ruby>=3.3"),
-              "dotnet": ("dotnet", "dotnet-runtime>=10"), "julia": ("julia", "julia>=1.10")}
+              "dotnet": ("dotnet", "dotnet-runtime>=10"), "julia": ("julia", "julia>=1.10"),
+              "luajit-with-symbols": ("luajit", "luajit-openresty")}
 FOLDERS = {"dotnet": "lib/dotnet"}
 BUN = "@oven/bun-linux-x64-baseline"
 COMPILERS = {
@@ -52,7 +53,7 @@ def documented_commands():
 def from_conda(program):
     """The program's path in the user's cache, where it is installed first if need be."""
     name, wanted = FROM_CONDA[program]
-    path = CACHE / name / FOLDERS.get(program, "bin") / program
+    path = CACHE / name / FOLDERS.get(program, "bin") / program.removesuffix("-with-symbols")
     CACHE.mkdir(parents=True, exist_ok=True)
     with open(CACHE / "lock", "w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)

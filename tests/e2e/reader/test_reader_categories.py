@@ -129,7 +129,7 @@ def test_hotspot():
 
 @pytest.mark.full
 def test_luajit():
-    luajit = from_conda("luajit-openresty").with_name("luajit")
+    luajit = from_conda("luajit-with-symbols")
     spin = "local s = 0 for i = 1, 3e6 do s = s + i end"
     collect = "local a for i = 1, 2e4 do a = {a} end for i = 1, 20 do collectgarbage() end"
     check_runtime([luajit, "-e", spin], [luajit, "-joff", "-e", spin], [luajit, "-e", collect])

@@ -34,6 +34,24 @@ def starts_of_work(kind, *traces, **options):
             for lane in getattr(timelines, kind)("out") if lane.tid}
 
 
+@pytest.mark.parametrize("name", ["jitreg.out.%p", "it's.%p.trace", "plain"])
+def test_the_closing_hint_reads_every_process(name):
+    result = valgrind(f"--jitreg-out-file={name}", "--collect-atstart=no", guest("ranks.c"),
+                      tool="jitreg")
+    [command] = re.findall(r"jitreg (report --by=process .*)", result.stderr)
+    assert "3 processes" in run("sh", "-c", f'"$0" {command}', BIN / "jitreg").stdout
+
+
+def test_a_plain_report_names_the_other_processes_of_its_run(forked):
+    note = jitreg("report").stderr
+    assert all(path in note for path in forked) and "or jitreg.out.* for all" in note
+    assert jitreg("report", forked[0]).stderr == ""
+    valgrind("--collect-atstart=no", guest("ranks.c"), tool="jitreg")
+    note = jitreg("report").stderr
+    assert len(set(re.findall(r"jitreg\.out\.\d+", note)) - set(forked)) == 3
+    assert note.count("ranks") == 2 and "would add other runs" in note
+
+
 def test_processes_are_added_up_or_kept_apart(forked):
     assert rows(*forked)["work"]["calls"] == 6
     labels = [f"process {path.rpartition('.')[2]} ({path})" for path in forked]
