@@ -11,7 +11,8 @@ from harness import jitreg, need_program
 
 NARROW = {"COLUMNS": "80"}
 TYPES = ", ".join(f"v8::internal::Handle<v8::internal::Type{number}>" for number in range(19))
-FIRST, SECOND = (f"void v8::internal::Scavenger::Visit<{kind}>({TYPES})" for kind in ("A, B", "C, D"))
+FIRST, SECOND = (f"void v8::internal::Scavenger::Visit<{kind}>({TYPES})"
+                 for kind in ("A, B", "C, D"))
 
 
 @pytest.fixture(autouse=True)
