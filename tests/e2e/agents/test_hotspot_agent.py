@@ -167,3 +167,14 @@ def test_memcheck_names_the_callers_of_a_bug_in_native_code():
                           ("shop.Orders.total(shop.Orders$Cart, int) [tier 4]", "Orders.java:34")]
     assert re.fullmatch(r"Interpreter call_stub JavaCalls::.* JavaMain .* start_thread clone3?",
                         " ".join(name for name, _ in stack[5:]))
+
+
+@with_java
+def test_each_compiled_method_has_its_position() -> None:
+    """Many of them run before the agent has given their name and their lines."""
+    compile_java(GUESTS / "markers/Marked.java")
+    trace = record("-XX:CompileThresholdScaling=0.05", "Marked", 10)
+    methods = [row for name, row in trace.functions.items() if "[tier" in name]
+    assert len(methods) > 20 and [row["name"] for row in methods if not row["line"]] == []
+    assert {(row["file"], row["line"]) for row in methods if "Marked.crunch" in row["name"]} <= {
+        ("Marked.java", 6), ("Marked.java", 7), ("Marked.java", 8)}

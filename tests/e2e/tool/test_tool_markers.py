@@ -107,6 +107,16 @@ def test_awaited_work_that_doubles() -> None:
 
 
 @pytest.mark.full
+@not_emulated(reason="Node is this machine's")
+def test_node_in_code_mode() -> None:
+    trace = record_runtime("--mode=code", "--start-at=*startMeasuring *",
+                           "--stop-at=*stopMeasuring *", "--", need_program("node"),
+                           SOURCES / "awaits.js", 200)
+    crunched = sum(row["self"] for name, row in trace.functions.items() if "crunch " in name)
+    assert not warnings(trace) and crunched > 0.9 * total(trace) > 200 * 20000
+
+
+@pytest.mark.full
 @not_emulated(reason="Java is this machine's")
 @pytest.mark.parametrize("mode", ["profile", "code"])
 def test_hotspot(mode: str) -> None:
