@@ -118,6 +118,8 @@ static void print_agreement(const JrParting *parting)
 
 int jr_diff_first(const JrOptions *options)
 {
+    if (options->format || options->fail_function_above || options->min_share)
+        jr_misuse("--first takes no --format, --fail-function-above or --min-share");
     if (options->sort || options->group || options->fail_above || options->limit != UINT64_MAX)
         jr_misuse("--first compares single calls, and takes no options but the filters");
     JrParting parting;

@@ -1,7 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* A flame graph as one SVG file. It is a whole picture without its script, which adds zoom and
  * search. Each frame is a nested <svg>, which clips its own label. */
+#include "jitreg/cli/export/flamegraph.h"
+
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -64,6 +67,8 @@ typedef struct {
     JrViewer viewer;
     JrLabels labels;
     bool is_wide;
+    const JrFigures *before; /* by node, in a comparison; else NULL */
+    double largest_change;
 } Graph;
 
 static const Kind *kind_of(const Graph *graph, const JrNode *node)
@@ -108,6 +113,28 @@ static void print_xml(const char *text)
     }
 }
 
+static double change_of_self(const Graph *graph, const JrNode *node)
+{
+    return (double)node->figures.self - (double)graph->before[node - graph->tree.nodes].self;
+}
+
+/* From -1, the deepest blue, through grey to 1, the deepest red. */
+static void print_change_fill(double change)
+{
+    double strength = sqrt(fabs(change));
+    printf("fill=\"hsl(%d,%.0f%%,%.0f%%)\"", change < 0 ? 215 : 0, fmin(90, 900 * strength),
+           92 - 32 * strength);
+}
+
+static void print_change(const Graph *graph, const char *what, uint64_t old, uint64_t new)
+{
+    if (old != new)
+        printf("; %s %c%s", what, new > old ? '+' : '-',
+               jr_amount(new > old ? new - old : old - new, graph->reading->clock).text);
+    if (old != new &&old)
+        printf(" (%+.2f%%)", jr_percent(new, old) - 100);
+}
+
 static bool is_drawn(Graph *graph, const JrWalk *walk)
 {
     uint64_t total = graph->tree.nodes[walk->node].figures.total;
@@ -124,7 +151,11 @@ static void measure(Graph *graph)
         if (walk.leaving || (walk.leaving = !is_drawn(graph, &walk)))
             continue;
         graph->left_out--;
-        graph->used[kind_of(graph, &graph->tree.nodes[walk.node]) - kinds] = true;
+        const JrNode *node = &graph->tree.nodes[walk.node];
+        if (graph->before)
+            graph->largest_change = fmax(graph->largest_change, fabs(change_of_self(graph, node)));
+        else
+            graph->used[kind_of(graph, node) - kinds] = true;
         if (walk.depth > graph->rows)
             graph->rows = walk.depth;
     }
@@ -144,6 +175,11 @@ static void print_tip(const Graph *graph, const JrNode *node)
         printf(", %s", jr_count_of(figures->calls, "call").text);
     fputs(*object ? ", in " : "", stdout);
     print_xml(basename(object));
+    if (graph->before) {
+        const JrFigures *before = &graph->before[node - graph->tree.nodes];
+        print_change(graph, "total", before->total, figures->total);
+        print_change(graph, "self", before->self, figures->self);
+    }
     fputs("</title>", stdout);
 }
 
@@ -177,8 +213,13 @@ static void print_frame(Graph *graph, const JrNode *node, uint32_t depth, uint64
     }
     putchar('>');
     print_tip(graph, node);
-    printf("<rect width=\"100%%\" height=\"100%%\" fill=\"hsl(%u,%u%%,%u%%)\"/>",
-           kind->hue + hash % HUES, kind->saturation, 64 + hash / HUES % 12);
+    fputs("<rect width=\"100%\" height=\"100%\" ", stdout);
+    if (graph->before)
+        print_change_fill(change_of_self(graph, node) / graph->largest_change);
+    else
+        printf("fill=\"hsl(%u,%u%%,%u%%)\"", kind->hue + hash % HUES, kind->saturation,
+               64 + hash / HUES % 12);
+    fputs("/>", stdout);
     if (width * WIDTH / 100 >= LABEL_WIDTH_LEAST) {
         fputs("<text x=\"3\" y=\"12\">", stdout);
         print_xml(label);
@@ -234,6 +275,17 @@ static uint32_t print_categories(const Graph *graph, uint32_t top, bool prints)
     return rows * ROW;
 }
 
+static void print_changes(const Graph *graph)
+{
+    uint64_t gone = 0;
+    for (size_t i = 1; i <= graph->tree.count; i++)
+        gone += graph->tree.nodes[i].figures.total ? 0 : graph->before[i].self;
+    print_change(graph, "change", graph->before[0].total, graph->whole);
+    if (gone)
+        printf("; %s of the old run lay in frames that are gone",
+               jr_amount(gone, graph->reading->clock).text);
+}
+
 static void print_heading(const Graph *graph, uint32_t height)
 {
     const JrReading *reading = graph->reading;
@@ -247,7 +299,9 @@ static void print_heading(const Graph *graph, uint32_t height)
     print_xml(reading->command);
     printf("</text>\n<text x=\"%d\" y=\"40\" fill=\"#555\">%s%s", MARGIN,
            jr_amount(graph->whole, reading->clock).text, reading->sampled ? " sampled" : "");
-    if (reading->several)
+    if (graph->before)
+        print_changes(graph);
+    else if (reading->several)
         printf(" in %s", jr_count_of(reading->count, "trace").text);
     if (graph->left_out)
         printf("; %s too narrow or too deep to draw", jr_count_of(graph->left_out, "frame").text);
@@ -269,18 +323,25 @@ static void print_footer(const Graph *graph, uint32_t height)
                x, kinds[i].hue + HUES / 2, kinds[i].saturation, x + 16, kinds[i].name);
         x += ENTRY_WIDTH;
     }
+    for (int sign = 1; graph->before && sign >= -1; sign -= 2, x += 3 * ENTRY_WIDTH / 2) {
+        printf("<rect x=\"%d\" y=\"32\" width=\"12\" height=\"12\" ", x);
+        print_change_fill(sign);
+        printf("/><text x=\"%d\" y=\"42\">self %s</text>\n", x + 16, sign > 0 ? "grew" : "fell");
+    }
     printf("</svg>\n<script><![CDATA[\n%s]]></script>\n</svg>\n", jr_flamegraph_script);
 }
 
-void jr_export_flamegraph(JrReading *reading, const JrOptions *options)
+static void draw(JrReading *reading, const JrOptions *options, JrTree tree, const JrFigures *before)
 {
-    Graph graph = {.reading = reading, .tree = jr_contexts_read(reading, options)};
+    Graph graph = {.reading = reading, .tree = tree, .before = before};
     graph.viewer =
         (JrViewer){.name = "a flame graph", .size_max = 32 * JR_MIB, .depth_max = ROWS_MAX};
     graph.is_wide = options->wide;
     graph.whole = graph.tree.nodes[0].figures.total;
     graph.tree.nodes[0].label = jr_functions_add_marker(&reading->functions, "all", NULL);
     jr_contexts_sort(&graph.tree, &reading->functions, true);
+    /* So that mere noise stays pale, the deepest colour takes a thousandth of the whole. */
+    graph.largest_change = (double)graph.whole / 1000;
     measure(&graph);
     uint32_t height = TOP + (graph.rows + 1) * ROW + BOTTOM;
     if (options->color_by && strcmp(options->color_by, "category") == 0)
@@ -294,4 +355,15 @@ void jr_export_flamegraph(JrReading *reading, const JrOptions *options)
     free(graph.placings);
     jr_labels_free(&graph.labels);
     jr_tree_free(&graph.tree);
+}
+
+void jr_export_flamegraph(JrReading *reading, const JrOptions *options)
+{
+    draw(reading, options, jr_contexts_read(reading, options), NULL);
+}
+
+void jr_draw_flamegraph_of_changes(JrReading *reading, const JrOptions *options, JrTree tree,
+                                   const JrFigures *before)
+{
+    draw(reading, options, tree, before);
 }

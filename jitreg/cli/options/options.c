@@ -22,6 +22,9 @@ enum {
     CALLERS,
     AT,
     FAIL_ABOVE,
+    FAIL_FUNCTION_ABOVE,
+    MIN_SHARE,
+    EXACT_NAMES,
     SOURCE_MAP,
     NO_FOLD,
     CATEGORIES,
@@ -52,6 +55,11 @@ static const Option table[] = {
     {"callers", NULL, CALLERS, JR_TAKES_CALLERS, "start from the functions that did the work"},
     {"at", "TIME", AT, JR_TAKES_AT, "show each thread's stack at this moment"},
     {"fail-above", "PERCENT", FAIL_ABOVE, JR_TAKES_FAIL_ABOVE, "the growth that is allowed"},
+    {"fail-function-above", "PERCENT", FAIL_FUNCTION_ABOVE, JR_TAKES_FAIL_ABOVE,
+     "the same for each function"},
+    {"min-share", "PERCENT", MIN_SHARE, JR_TAKES_FAIL_ABOVE,
+     "smaller functions are not held to that [0.5]"},
+    {"exact-names", NULL, EXACT_NAMES, JR_TAKES_FAIL_ABOVE, "match only equal names"},
     {"source-map", "OLD=NEW", SOURCE_MAP, JR_TAKES_LISTING,
      "where sources have moved, or a directory to search"},
     {"no-fold", NULL, NO_FOLD, JR_TAKES_LISTING, "show cold code too"},
@@ -89,6 +97,8 @@ void jr_print_help(const JrCommand *command)
         width += printf("--%s", option->name);
         if (option->value)
             width += printf("=%s", option->value);
+        if (width > 28)
+            width = printf("\n") - 1;
         /* Without stacks, a filter does not reach "what they call". */
         const char *end = option->group & command->takes & JR_TAKES_SELECTION
                               ? strstr(option->help, " and ")
@@ -173,6 +183,15 @@ static void apply(JrOptions *options, const Option *option, char *value)
         break;
     case FAIL_ABOVE:
         options->fail_above = value;
+        break;
+    case FAIL_FUNCTION_ABOVE:
+        options->fail_function_above = value;
+        break;
+    case MIN_SHARE:
+        options->min_share = value;
+        break;
+    case EXACT_NAMES:
+        options->exact_names = true;
         break;
     case SOURCE_MAP:
         add_word(&options->source_maps, value);

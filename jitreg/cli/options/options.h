@@ -30,10 +30,12 @@ typedef struct {
     JrWords traces;
     JrFilterOptions filter;
     const char *output;
-    const char *format; /* these four are NULL when not given */
+    const char *format; /* these six are NULL when not given */
     const char *sort;
     const char *group;
     const char *fail_above;
+    const char *fail_function_above;
+    const char *min_share;
     JrWords source_maps;
     JrWords category_files;
     const char *color_by;
@@ -42,6 +44,7 @@ typedef struct {
     bool callers;
     bool first;
     bool no_fold;
+    bool exact_names;
     bool no_pager;
     bool wide;
     JrColorChoice color;

@@ -151,6 +151,8 @@ static void read_one(JrReading *reading, JrInput input, const Job *job)
     reading->complete &= jr_trace_is_complete(trace);
     if (consumer->end)
         consumer->end(consumer->sink.context);
+    if (reading->observe)
+        reading->observe(reading->observer, reading);
 
     jr_health_warn(input.name, trace, &reading->played);
     if (play.from > reading->played.end_time)

@@ -38,6 +38,9 @@ struct JrReading {
     bool complete;
     bool several;
     const char *command; /* the first one's */
+    /* If set, it is called as each trace ends, whatever the consumer. */
+    void (*observe)(void *observer, const JrReading *reading);
+    void *observer;
     /* Valid from `begin` to `end`; `played` at `end` only. */
     const char *name;
     const char *label; /* "process 123 (rank.0)", escaped */

@@ -108,11 +108,6 @@ static uint32_t add_group(Adder *adder, const JrCall *call)
 {
     JrFunctions *functions = &adder->reading->functions;
     const JrFunction *function = &functions->items[call->function];
-    if (adder->grouping == JR_BY_NAME && (function->flags & JR_FUNCTION_STATIC) && function->file)
-        return jr_functions_add(functions,
-                                (JrFunction){.name = function->name,
-                                             .flags = JR_FUNCTION_SYNTHETIC | JR_FUNCTION_STATIC,
-                                             .file = function->file});
     /* A trace knows only where a function starts. In a sample, that line would be a wrong guess. */
     const JrFunction *place = call->line ? &functions->items[call->line] : function;
     if (adder->grouping == JR_BY_LINE && place->file && place->line &&

@@ -14,7 +14,6 @@ typedef enum {
     JR_BY_INLINE, /* these two only through code/groups.h */
     JR_BY_OPCODE,
     JR_BY_CATEGORY,
-    JR_BY_NAME, /* whatever the object; a static function's group has its file */
 } JrGrouping;
 
 typedef struct {

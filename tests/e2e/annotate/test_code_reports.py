@@ -52,11 +52,11 @@ def test_each_grouping_has_the_whole_run() -> None:
 
 def test_diff_by_function_and_by_opcode() -> None:
     old, new = kernel(path="old"), kernel("kernel", 2000, path="new")
-    assert re.search(r"7,512 instr +15,012 instr +\+7,500 instr .* kernel\n",
+    assert re.search(r"7,512 +15,012 +\+7,500 .* kernel\n",
                      jitreg("diff", old, new).stdout)
     text = jitreg("diff", "--by=opcode", "-F", "kernel", "--fail-above=50", old, new,
                   status=3).stdout
-    assert re.search(r"250 instr +500 instr +\+250 instr +\+100.00% +i?mul\n", text)
+    assert re.search(r"250 +500 +\+250 +\+100.00% +i?mul\n", text)
     assert "Opcode" in text and "opcodes changed" in text and "ret" not in text
 
 

@@ -6,7 +6,6 @@ from pathlib import Path
 import pytest
 
 from harness import jitreg, need_program, not_emulated, run
-from tracing import Trace
 
 LUA = """
 local ffi = require "ffi"
@@ -44,5 +43,6 @@ def test_hotspot():
     run(need_program("javac"), "Order.java")
     record = "record", "--repeatable", "--mode=profile", "-o", "trace", "java", "Order"
     assert jitreg(*record).stdout == jitreg(*record, "exit", status=7).stdout
-    assert "catch_up_apart" in Trace("trace").functions
-    assert "GenerateEvents" not in jitreg("report", "--tid=2", "-F", "on_end", "trace").stdout
+    apart = jitreg("report", "-F", "catch_up_apart", "trace").stdout
+    on_main = jitreg("report", "--tid=2", "-F", "on_end", "trace").stdout
+    assert "on_method_load" in apart and "on_end" in on_main and "on_method_load" not in on_main
