@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 #include "jitreg/tool/instrument/asked.h"
 
+#include "pub_tool_libcbase.h"
+
 #include "jitreg/cache/digest.h"
 #include "jitreg/core/pub_tool_jit.h"
 #include "jitreg/tool/arch.h"
@@ -54,6 +56,9 @@ static UWord has_values(UWord address, UWord unused)
     /* Looking up code without a name would make an id for this address. */
     if (found.kind == REGION_UNNAMED && !found.name)
         return False;
+    /* A wrapper or a replacement returns in the name of the function that it stands for. */
+    if (found.name && (VG_STREQN(4, found.name, "_vgw") || VG_STREQN(4, found.name, "_vgr")))
+        return True;
     UInt function = places_find(address).function;
     return functions[function].signature != 0;
 }

@@ -14,7 +14,7 @@ Bool asked_is_fixed(Addr source, Addr target);
  */
 UWord asked_function(Addr address);
 
-/* Whether --values names the function at `address`. */
+/* Whether --values names the function at `address`, or one that it may stand in for. */
 Bool asked_has_values(Addr address);
 
 typedef struct {

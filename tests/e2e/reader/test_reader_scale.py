@@ -9,6 +9,7 @@ from viewers import READERS
 
 COMMANDS = ["info", "report", "report --by=object -N usleep", "replay", "tree", "dump",
             "backtrace -F fib", "backtrace --at=999999999999", "diff {}",
+            "calls -F fib -n 10", "diff --first -F fib {}",
             *(f"export --format={kind}" for kind in READERS)]
 
 

@@ -26,8 +26,10 @@ def first(*arguments: str, status: int = 3) -> list[str]:
 
 @pytest.mark.parametrize("old, new, where, shown", [
     ("l1 l2", "l1 h2", "what is called, after 1 call", ["calls last(2)", "calls halve(2)"]),
-    ("h0", "h-0", "argument 1 of halve, after 0 calls", ["halve(0)", "halve(-0)"]),
-    ("ea eb", "ea ec", "argument 1 of echo", ['echo("b")', 'echo("c")']),
+    pytest.param("h0", "h-0", "argument 1 of halve, after 0 calls", ["halve(0)", "halve(-0)"],
+                 marks=pytest.mark.full),
+    pytest.param("ea eb", "ea ec", "argument 1 of echo", ['echo("b")', 'echo("c")'],
+                 marks=pytest.mark.full),
     ("p8", "p0", "argument 5 of", ["integers(0, 0, 0, 0, 0x8)", "integers(0, 0, 0, 0, NULL)"]),
     ("l1 l2", "l1", "what is called", ["calls last(2)", "has no more calls in that thread"]),
     ("l1", "l1 -a", "what is called", ["has no calls in such a thread", "calls last(97)"])])
@@ -62,6 +64,12 @@ def test_threads_pair_by_name_and_then_by_order():
     assert "old: last(111)\n  new: last(120)" in "\n".join(first("old", record("new", "-one -twx")))
 
 
+def test_a_call_that_returns_in_only_one_run():
+    lines = first("-Fquit", "-D1", record("old", "q-1"), record("new", "q0"))
+    assert lines[2:4] == ["  old: leaves quit", "  new: never returns from quit"]
+
+
+@pytest.mark.full
 def test_it_says_what_it_could_not_compare():
     record("old", "l1")
     result = jitreg("diff", "--first", *OWN, "old", record("new", "l2", "-q"))

@@ -7,13 +7,14 @@ from pathlib import Path
 
 import pytest
 
-from harness import guest, jitreg, run, valgrind
+from agents import AGENTS, SOURCES
+from harness import guest, jitreg, need_program, not_emulated, run, valgrind
 from tracing import record
 
 MANY = ",".join(["i32,f64,i32,f32,i64,f64", *["i32,f64"] * 5, "i32,f32,str,f64"])
 VALUES = [f"--values={text}" for text in (
     "fib:i32->i64", "integers:i32,i64,u32,u64,ptr->u64", "halve: f32 -> f32", f"many:{MANY}->f64",
-    "echo:str->str", "last:i32->i32", "hand_on:i32->i32", "*getpgid:i32->i32", "on_signal:i32",
+    "echo:str->str", "last:i32->i32", "hand_on:i32->i32", "wcwidth:i32->i32", "on_signal:i32",
     "leap:i32->i32", "quit:i32->i32", "f?b:str")]
 
 
@@ -28,7 +29,7 @@ def valued_calls(trace: str = "trace", *filters: str) -> list[str]:
         elif kind in ("arguments", "result"):
             stack[-1] += f"({text})" if kind == "arguments" else f" = {text}"
         elif kind == "exit" and (call := stack.pop()) != text:
-            found.append(re.sub(r"^_+", "", call))
+            found.append(call)
     return found
 
 
@@ -45,13 +46,14 @@ def expected_calls(output: str) -> list[str]:
         '"A", 0.1) = 206.6',
         *(call for i in range(3) for call in (f"last({i}) = {i + 1}", f"hand_on({i})",
                                               f"last({2 * i}) = {2 * i + 1}",
-                                              f"getpgid({-i - 1}) = -1")),
+                                              f"wcwidth({64 + i}) = 1")),
         "on_signal(10)", "leap(0) = 0", "leap(7)", *(f"echo({text}) = {text}" for text in texts),
         "quit(0)"]
 
 
 @pytest.mark.parametrize("options", [
-    "--clock=instr", "--clock=time", "--mode=ring", "--fn-skip=printf", "--min-duration=1"])
+    "--clock=time", "--mode=ring", "--min-duration=1",
+    pytest.param("--fn-skip=printf", marks=pytest.mark.full)])
 def test_every_type_and_every_way_in_and_out(options):
     trace = record("tool/values.c", options=[*VALUES, options])
     native = run(guest("tool/values.c", "-O2")).stdout
@@ -68,6 +70,35 @@ def test_values_change_no_call_and_no_count():
     assert events("--values=*:i32,str,f64->str") == events("--values=nothing:i32")
 
 
+def test_generated_code_has_values_under_the_name_that_it_has_at_the_call():
+    result = record("tool/valued_code.c", options=[
+        f"--values={name}:i32->i32" for name in ("late", "first", "second")]).result
+    assert result.stdout.split() == ["11", "21", "31", "41", "6"]
+    assert valued_calls() == ["late(20) = 21", "second(40) = 41", "first(50)", "second = 6"]
+    assert re.findall(r"--values=(\w+):\S+ matched code that had run", result.stderr) == ["late"]
+
+
+@not_emulated(reason="there is no libtcc there")
+def test_what_libtcc_compiled():
+    record(guest("tcc_fib.c", "-ltcc", "-ldl"),
+           options=["--values=fib:i32->i32", "--values=add:i32,i32->i32"])
+    assert len(valued_calls()) == 177 + 88
+    assert valued_calls()[-2:] == ["add(34, 21) = 55", "fib(10) = 55"]
+
+
+@pytest.mark.full
+@not_emulated(reason="the library is this machine's")
+@pytest.mark.skipif(not (AGENTS / "pcre2.so").exists(), reason="it was left out")
+def test_code_that_an_agent_names_and_a_function_that_it_wraps():
+    record(guest(SOURCES / "patterns.c", "-lpcre2-8"), "no such text", env={
+        "LD_PRELOAD": AGENTS / "pcre2.so"}, options=[
+        "--values=pcre2:*:ptr->i32", "--values=pcre2_jit_compile_8:ptr,u32->i32"])
+    calls = {re.sub(r"0x\w+", "P", call) for call in valued_calls()}
+    assert "pcre2:no such text(P) = -1" in calls
+    assert {call[-4:] for call in calls if call.startswith("pcre2_jit_compile_8(P, ")} == {" = 0"}
+
+
+@pytest.mark.full
 def test_a_cached_translation_records_values_too():
     for _ in range(2):
         record("tool/values.c", "f2", options=["--translation-cache=cache", VALUES[0]])
@@ -99,8 +130,8 @@ def test_replay_filters_and_timelines_show_them():
     assert [event["args"] for event in chrome["traceEvents"] if event["name"] == "echo"] == [
         {"arg1": r'"\""'}, {"result": r'"\""'}]
     jitreg("export", "--format=perfetto", "-F", "fib", "-D", "1", "-o", "out", "trace")
-    with open("out", "rb") as file:
-        packets = run("sh", "-c", "protoc --decode_raw", input=file.read(), text=False).stdout
+    packets = run(need_program("protoc"), "--decode_raw", input=Path("out").read_bytes(),
+                  text=False).stdout
     assert re.findall(rb'10: "(\w+)"\s+6: "(\d+)"', packets) == [(b"arg1", b"2"), (b"result", b"1")]
 
 

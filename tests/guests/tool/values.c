@@ -11,6 +11,7 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
+#include <wchar.h>
 
 #define KEPT __attribute__((noipa))
 
@@ -66,7 +67,9 @@ KEPT static int leap(int n)
 
 KEPT static int quit(int status)
 {
-    exit(status);
+    if (status >= 0)
+        exit(status);
+    return status;
 }
 
 KEPT static void on_signal(int number)
@@ -89,7 +92,7 @@ static void ways(void)
     for (int i = 0; i < 3; i++) {
         sink = pointer(i);
         sink = hand_on(i);
-        sink = getpgid(-i - 1);
+        sink = wcwidth(64 + i);
     }
     signal(SIGUSR1, on_signal);
     raise(SIGUSR1);
@@ -139,6 +142,8 @@ static void script(char **words)
             halve(strtof(rest, NULL));
         else if (**words == 'e')
             echo(rest);
+        else if (**words == 'q')
+            quit(atoi(rest));
         else if (**words == 'p')
             integers(0, 0, 0, 0, (void *)strtoul(rest, NULL, 0));
         else if (pthread_create(&thread, NULL, work, *words + 1) == 0)
