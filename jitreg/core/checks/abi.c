@@ -263,7 +263,8 @@ void jr_abi_misaligned(Addr target, Addr pc, UWord is_call)
     JrRegisters place = jr_findings_registers(VG_(running_tid));
     Addr sp = (Addr)place.sp + JR_LINK_SIZE;
     place.pc = pc;
-    place.sp = is_call ? sp : place.sp;
+    if (is_call)
+        place = jr_findings_before_call(place, pc);
     /* A linker's stub has no name, and only passes a call on. */
     JitSymbol symbol;
     Addr culprit = is_call || VG_(jit_lookup)(pc, &symbol) ? pc : link - 1;

@@ -96,6 +96,12 @@ JrRegisters jr_findings_registers(ThreadId tid)
     return jr_arch_from_start(&registers);
 }
 
+JrRegisters jr_findings_before_call(JrRegisters after, Addr pc)
+{
+    /* With the link that the call has set, its maker would be taken for its own caller. */
+    return (JrRegisters){.pc = pc, .sp = after.sp + JR_LINK_SIZE, .fp = after.fp, .is_exact = true};
+}
+
 static void findings_put(ThreadId tid, PtrdiffT offset, Addr value)
 {
     VG_(set_shadow_regs_area)(tid, 0, offset, sizeof value, (const UChar *)&value);

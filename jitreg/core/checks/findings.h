@@ -63,6 +63,9 @@ void jr_finding_print_aside(JrFinding *finding);
 JrRegisters jr_findings_registers(ThreadId tid);
 ExeContext *jr_findings_stack(ThreadId tid, JrRegisters place);
 
+/* Given the registers just after the call at `pc`, those before it, as far as unwinding cares. */
+JrRegisters jr_findings_before_call(JrRegisters after, Addr pc);
+
 /* The name of the function at `a`, or words that stand in for it. Valid until the next lookup. */
 const HChar *jr_findings_function(Addr a);
 

@@ -119,7 +119,7 @@ static ExeContext *jumps_stack(ThreadId tid, JrJump jump)
     }
     place.pc = from;
     if (jump_kind(jump) == JR_JUMP_CALL)
-        place.sp += JR_LINK_SIZE;
+        place = jr_findings_before_call(place, from);
     else if (jump_kind(jump) == JR_JUMP_RETURN)
         place.sp -= JR_LINK_SIZE;
     return jr_findings_stack(tid, place);

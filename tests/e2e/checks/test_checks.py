@@ -8,7 +8,9 @@ from xml.etree import ElementTree
 
 import pytest
 
+from formats import dump_header, dump_load, dump_move, elf_object
 from harness import MACHINE, guest, run, valgrind
+from publishing import CODE, DUMP, publish, saved
 
 AMD64 = MACHINE == "x86_64"
 SAVED, OTHER, SP = ("r12", "the direction flag", "rsp") if AMD64 else ("x20", "d8", "sp")
@@ -68,11 +70,27 @@ def test_retired_code_shows_its_name_its_caller_and_its_past():
     assert partly_reused[0][0] == on_stack[0][0]
 
 
+def test_other_channels_retire_code_too():
+    dump = saved(dump_header() + dump_load("dumped", CODE + 64, 32))
+    result = publish(
+        "link", 0, saved(elf_object(CODE, [("linked", 0, 32)])), "notify", "trace", 0,
+        "unlist", 0, "notify", "trace", 0,
+        "create", DUMP, "unlink", DUMP, "announce", "trace", 64, "copy", dump,
+        "copy", saved(dump_move(CODE + 64, CODE + 128, 32)), "trace", 128, "trace", 64,
+        options=["--jit-check=stale"])
+    errors = re.findall(r"^==\d+== Call of.*?== \n", result.stderr, re.M | re.S)
+    linked, dumped = messages("".join(errors))
+    assert linked[0][0] == "Call of retired code: linked"
+    assert [stack[0] for _, stack in linked[1:]] == ["__jit_debug_register_code"] * 2
+    assert dumped[0][0] == "Call of retired code: dumped"
+    assert [stack for _, stack in dumped[1:]] == [[], []] and "by a jitdump" in dumped[2][0]
+
+
 def test_a_changed_register_is_shown_with_both_values():
-    saved, other, by_c, by_jump, shifted = messages(bugs(
+    kept, other, by_c, by_jump, shifted = messages(bugs(
         "clobbered", "clobbered_other", "clobbered_after_tail_calls", "shifted"))
-    assert saved == [(HEADLINES[1], ["gen_clobbers", "shielded", "clobbered", "main"]),
-                     (f"{SAVED} was 0x55 at the call, and is 0x77 at the return", [])]
+    assert kept == [(HEADLINES[1], ["gen_clobbers", "shielded", "clobbered", "main"]),
+                    (f"{SAVED} was 0x55 at the call, and is 0x77 at the return", [])]
     assert f"with {OTHER} changed: gen_clobbers_other" in other[0][0]
     assert other[1][0] == ("DF was 0x0 at the call, and is 0x1 at the return" if AMD64 else
                            "d8 was 0x55 at the call, and is 0x0 at the return")

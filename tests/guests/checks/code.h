@@ -17,7 +17,7 @@
 
 #define PIECE(name, amd64, arm64)                                                                  \
     extern const char(name)[], name##_end[];                                                       \
-    __asm__(".pushsection .rodata\n.balign 4\n" #name                                              \
+    __asm__(".pushsection .rodata\n.balign 4\n.globl " #name ", " #name "_end\n" #name             \
             ":\n" EITHER(amd64, arm64) "\n" #name "_end:\n.popsection")
 
 #define ENTER "stp x29, x30, [sp, -16]!;"
