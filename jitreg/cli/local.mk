@@ -108,6 +108,7 @@ cli_sources += jitreg/cli/files/unpack.c
 cli_sources += jitreg/cli/main.c
 cli_sources += jitreg/cli/options/options.c
 cli_sources += jitreg/cli/options/spelling.c
+cli_sources += jitreg/cli/parting/callees.c
 cli_sources += jitreg/cli/parting/partners.c
 cli_sources += jitreg/cli/parting/search.c
 cli_sources += jitreg/cli/parting/steps.c

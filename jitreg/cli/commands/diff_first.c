@@ -68,6 +68,15 @@ static void print_step(const JrParting *parting, bool is_new)
     putchar('\n');
 }
 
+static void print_doubt(const JrParting *parting)
+{
+    bool has_ended = false;
+    for (size_t i = 0; i < JR_COUNT(parting->sides); i++)
+        has_ended |= !parting->sides[i].has_step || parting->sides[i].step.is_cut;
+    if (has_ended && !parting->reading.complete)
+        puts("\nA trace is incomplete, so this may only be where its recording ends.");
+}
+
 static void print_history(const JrParting *parting)
 {
     const JrHistory *history = parting->history;
@@ -120,8 +129,9 @@ int jr_diff_first(const JrOptions *options)
 {
     if (options->format || options->fail_function_above || options->min_share)
         jr_misuse("--first takes no --format, --fail-function-above or --min-share");
-    if (options->sort || options->group || options->fail_above || options->limit != UINT64_MAX)
-        jr_misuse("--first compares single calls, and takes no options but the filters");
+    if (options->sort || options->group || options->fail_above || options->limit != UINT64_MAX ||
+        options->format || options->fail_function_above || options->min_share)
+        jr_misuse("--first compares single calls, and takes only the filters and --exact-names");
     JrParting parting;
     jr_parting_search(&parting, options);
     if (parting.one_sided)
@@ -133,6 +143,7 @@ int jr_diff_first(const JrOptions *options)
         print_verdict(&parting);
         print_step(&parting, false);
         print_step(&parting, true);
+        print_doubt(&parting);
         print_history(&parting);
         print_stack(&parting, false);
         print_stack(&parting, true);

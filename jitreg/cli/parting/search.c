@@ -59,13 +59,6 @@ static void remember(JrHistory *history, const JrStep *step)
     history->calls += !step->is_exit;
 }
 
-/* The two runs may be of different files, and put their generated code at different addresses. */
-static bool is_same_function(const JrFunctions *functions, uint32_t a, uint32_t b)
-{
-    return functions->items[a].name == functions->items[b].name ||
-           jr_functions_are_one(functions, a, b);
-}
-
 static bool values_agree(JrParting *parting, const JrValues *old, const JrValues *new)
 {
     parting->one_sided += !old != !new;
@@ -82,7 +75,8 @@ static bool values_agree(JrParting *parting, const JrValues *old, const JrValues
 static JrPartingKind compare(JrParting *parting, const JrStep *old, const JrStep *new)
 {
     if (!old || !new || old->is_exit != new->is_exit || old->depth != new->depth ||
-        !is_same_function(&parting->reading.functions, old->function, new->function))
+        !jr_callees_match(&parting->callees, &parting->reading.functions, old->function,
+                          new->function))
         return JR_PARTS_IN_CALLEE;
     if (old->is_cut != new->is_cut)
         return JR_PARTS_IN_RETURNING;
@@ -153,6 +147,8 @@ static void begin(void *context)
     parting->sides[parting->is_new].name = reading->name;
     parting->sides[parting->is_new].clock = reading->trace.header.clock;
     jr_partners_add(&parting->partners, &reading->trace, parting->is_new);
+    if (!parting->exact_names)
+        jr_callees_add(&parting->callees, &reading->trace, parting->is_new);
     if (reading->trace.header.mode == JR_MODE_RING)
         jr_warn("%s holds only the latest calls, so it may not begin where the other does",
                 reading->name);
@@ -161,6 +157,7 @@ static void begin(void *context)
 void jr_parting_search(JrParting *parting, const JrOptions *options)
 {
     *parting = (JrParting){.reading = jr_reading_new(), .steps = jr_steps_new()};
+    parting->exact_names = options->exact_names;
     JrConsumer consumer = {.needs = JR_NEEDS_TIMELINE, .begin = begin};
     consumer.sink = (JrSink){on_enter, on_return, NULL, parting};
     for (size_t side = 0; side < JR_COUNT(parting->sides); side++) {
@@ -198,6 +195,7 @@ void jr_parting_free(JrParting *parting)
     for (size_t side = 0; side < JR_COUNT(parting->sides); side++)
         free_side(&parting->sides[side]);
     jr_steps_free(parting->steps);
+    jr_callees_free(&parting->callees);
     jr_partners_free(&parting->partners);
     jr_reading_free(&parting->reading);
 }

@@ -4,6 +4,7 @@
 #ifndef JITREG_CLI_PARTING_SEARCH_H
 #define JITREG_CLI_PARTING_SEARCH_H
 
+#include "jitreg/cli/parting/callees.h"
 #include "jitreg/cli/parting/partners.h"
 #include "jitreg/cli/parting/steps.h"
 #include "jitreg/cli/reading/reading.h"
@@ -67,6 +68,8 @@ typedef struct {
     uint64_t one_sided; /* and in only one */
     /* Its own. */
     bool is_new;
+    bool exact_names;
+    JrCallees callees;
     JrSteps *steps;
     JrMap histories; /* by the old thread */
 } JrParting;

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+import handmade
 from harness import BIN, guest, jitreg, run, valgrind
 
 VALUES = [f"--values={text}" for text in ("fib:i32->i64", "last:i32->i32", "halve:f32->f32",
@@ -62,6 +63,33 @@ def test_threads_pair_by_name_and_then_by_order():
     assert "old stack, in thread 3 (two)" in text and "new stack, in thread 2 (two)" in text
     assert "agree in 3 calls" in first("--tid=one", "old", "new", status=0)[0]
     assert "old: last(111)\n  new: last(120)" in "\n".join(first("old", record("new", "-one -twx")))
+
+
+def write_calls(path: str, *names: str, is_complete: bool = True) -> str:
+    """A trace with one call of each generated function in turn."""
+    body = bytes([0x70, 0, 1, 1])
+    for number, name in enumerate(names, 1):
+        body += handmade.record(2, number, 1, 0, 0, 0, 0, name.encode())
+        body += bytes([0x30, 1, number, 0x40, 1])
+    body += handmade.record(5, 0, 0) if is_complete else b""
+    Path(path).write_bytes(handmade.header() + handmade.chunk(0, body))
+    return path
+
+
+@pytest.mark.parametrize("old, new, status", [
+    (["JS:~f /a/m.js:1:1"], ["JS:*f /b/m.js:7:1"], 0),
+    (["JS:~ /a/m.js:1:1", "JS:~ /a/m.js:2:1"], ["JS:* /b/m.js:1:1", "JS:* /b/m.js:2:1"], 0),
+    (["JS:~ /a/m.js:1:1", "JS:~ /a/m.js:2:1"], ["JS:* /a/m.js:2:1", "JS:* /a/m.js:1:1"], 3)])
+def test_generated_code_matches_across_tiers_but_namesakes_stay_apart(old, new, status):
+    jitreg("diff", "--first", write_calls("old", *old), write_calls("new", *new), status=status)
+    jitreg("diff", "--first", "--exact-names", "old", "new", status=3)
+
+
+def test_the_end_of_an_incomplete_trace_is_not_blamed_on_the_program():
+    for is_complete in (True, False):
+        write_calls("new", "f", is_complete=is_complete)
+        text = jitreg("diff", "--first", write_calls("old", "f", "g"), "new", status=3).stdout
+        assert ("may only be where its recording ends" in text) != is_complete
 
 
 def test_a_call_that_returns_in_only_one_run():
