@@ -23,9 +23,10 @@ include jitreg/callers/sources.am
 include jitreg/debuginfo/sources.am
 include jitreg/cache/sources.am
 include jitreg/stack/local.mk
+include jitreg/emitters/local.mk
 include jitreg/trace/local.mk
 pure_sources = $(base_sources) $(runtimes_sources) \
-	$(registry_sources) $(callers_sources) $(debuginfo_sources) \
+	$(registry_sources) $(callers_sources) $(debuginfo_sources) $(emitters_sources) \
 	$(cache_sources) $(stack_sources) $(trace_sources) $(trace_encoder_sources) $(trace_decoder_sources)
 
 include .scripts/valgrind.mk

@@ -46,6 +46,7 @@ cli_sources += jitreg/cli/browse/view.c
 cli_sources += jitreg/cli/code/arrows.c
 cli_sources += jitreg/cli/code/disassembler.c
 cli_sources += jitreg/cli/code/disassembly.c
+cli_sources += jitreg/cli/code/emitters.c
 cli_sources += jitreg/cli/code/frames.c
 cli_sources += jitreg/cli/code/groups.c
 cli_sources += jitreg/cli/code/heat.c

@@ -2,6 +2,8 @@
 /* What the tool needs to know about the processor. Each architecture's header defines:
  *
  *   ARCH_IP, ARCH_SP, ARCH_FP  offsets of those three pointers in the guest state
+ *   ARCH_FIRST_REGISTER, ARCH_REGISTERS   the offset and number of the general registers
+ *   ARCH_VECTOR_BYTES       the whole size of the registers at ARCH_FLOATS
  *   ARCH_LINK_SIZE          the bytes that a call pushes
  *   ARCH_ELF_MACHINE
  *   ARCH_STUB_SIZE          the bytes that arch_is_stub looks at

@@ -5,7 +5,8 @@ tool = jitreg-tool
 in_place_tool = libexec/valgrind/jitreg-$(platform)
 
 noinst_PROGRAMS += jitreg-tool
-jitreg_tool_SOURCES = $(tool_sources) $(stack_sources) $(trace_sources) $(trace_encoder_sources)
+jitreg_tool_SOURCES = $(tool_sources) $(stack_sources) $(emitters_sources) $(trace_sources) \
+	$(trace_encoder_sources)
 jitreg_tool_CPPFLAGS = $(valgrind_cppflags)
 jitreg_tool_CFLAGS = $(valgrind_cflags)
 jitreg_tool_LDADD = $(valgrind_libraries) -lgcc $(valgrind_libgcc_support)
@@ -31,6 +32,11 @@ tool_sources += jitreg/tool/code/room.c
 tool_sources += jitreg/tool/code/stretches.c
 tool_sources += jitreg/tool/code/writer.c
 tool_sources += jitreg/tool/core_access.c
+tool_sources += jitreg/tool/emitters/contexts.c
+tool_sources += jitreg/tool/emitters/mappings.c
+tool_sources += jitreg/tool/emitters/records.c
+tool_sources += jitreg/tool/emitters/stores.c
+tool_sources += jitreg/tool/emitters/tracking.c
 tool_sources += jitreg/tool/instrument/asked.c
 tool_sources += jitreg/tool/instrument/helpers.c
 tool_sources += jitreg/tool/instrument/instrument.c

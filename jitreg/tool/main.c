@@ -4,6 +4,7 @@
  *
  *   modes/       what becomes of the events
  *   code/        the counts of each instruction, for --mode=code
+ *   emitters/    who wrote each byte, for --track-emitters
  *   instrument/  the code that is added to each block, and the helpers that it calls
  *   record/      the process, its threads and stacks, and which frames the mode is shown
  *   symbols/     which function lies at an address

@@ -9,6 +9,7 @@ typedef struct {
     /* From the file's ids to indexes; for bodies, plus one. */
     JrMap objects;
     JrMap inlinings;
+    JrMap emitter_frames;
     JrMap bodies;
     bool failed; /* memory ran out */
 } CodeDecoder;
@@ -151,6 +152,62 @@ static bool read_instructions(CodeDecoder *decoder, JrCursor *fields)
     return true;
 }
 
+static bool read_emitter(CodeDecoder *decoder, JrCursor *fields)
+{
+    JrCodeTables *tables = decoder->tables;
+    uint64_t id = jr_decode_number(fields);
+    uint64_t caller = jr_decode_number(fields);
+    tables->tracks_emitters = true;
+    if (!id)
+        return true;
+    JrEmitterFrame frame = {jr_trace_function(decoder->trace, jr_decode_number(fields)),
+                            (uint32_t)jr_map_get(&decoder->emitter_frames, caller)};
+    if (caller && !frame.caller)
+        return false;
+    size_t index = frame.function ? jr_strings_add(&tables->emitter_frame_ids, tables->allocator,
+                                                   (const char *)&frame, sizeof frame)
+                                  : 0;
+    if (!index ||
+        !JR_RESERVE(tables->allocator, tables->emitter_frames, tables->emitter_frame_capacity,
+                    index + 1) ||
+        !jr_map_put(&decoder->emitter_frames, tables->allocator, id, index))
+        return out_of_memory(decoder);
+    tables->emitter_frames[index] = frame;
+    return true;
+}
+
+static bool read_emitted(CodeDecoder *decoder, JrCursor *fields)
+{
+    JrCodeTables *tables = decoder->tables;
+    JrDecodedBody *body = read_body_id(decoder, fields);
+    uint64_t index = jr_decode_number(fields);
+    JrCursor data = read_data(fields);
+    if (!body || index >= body->count)
+        return false;
+    JrEmitter parts[JR_INSTRUCTION_MAX];
+    size_t count = 0;
+    for (uint64_t left = body->instructions[index].size; left; left -= parts[count++].size) {
+        uint64_t size = jr_read_varint(&data);
+        uint64_t id = jr_read_varint(&data);
+        parts[count] =
+            (JrEmitter){(uint32_t)jr_map_get(&decoder->emitter_frames, id), (uint32_t)size, 0};
+        if (data.failed || !size || size > left || (id && !parts[count].frame))
+            return false;
+    }
+    uint32_t list = 0;
+    while (count--) {
+        parts[count].next = list;
+        list = jr_strings_add(&tables->emitter_ids, tables->allocator, (const char *)&parts[count],
+                              sizeof *parts);
+        if (!list || !JR_RESERVE(tables->allocator, tables->emitters, tables->emitter_capacity,
+                                 list + (size_t)1))
+            return out_of_memory(decoder);
+        tables->emitters[list] = parts[count];
+    }
+    body->instructions[index].emitters = list;
+    return true;
+}
+
 static bool read_counts(const CodeDecoder *decoder, JrCursor *fields)
 {
     JrDecodedBody *body = read_body_id(decoder, fields);
@@ -209,6 +266,10 @@ static bool read_record(CodeDecoder *decoder, uint64_t kind, JrCursor *fields)
         return read_bytes(decoder, fields);
     case JR_RECORD_INSTRUCTIONS:
         return read_instructions(decoder, fields);
+    case JR_RECORD_EMITTER:
+        return read_emitter(decoder, fields);
+    case JR_RECORD_EMITTED:
+        return read_emitted(decoder, fields);
     case JR_RECORD_COUNTS:
         return !is_wanted(decoder, fields) || read_counts(decoder, fields);
     case JR_RECORD_CALLS:
@@ -232,6 +293,7 @@ JrReadStatus jr_code_decode(JrCodeTables *tables, JrTrace *trace, const JrMap *t
     }
     jr_map_free(&decoder.objects, tables->allocator);
     jr_map_free(&decoder.inlinings, tables->allocator);
+    jr_map_free(&decoder.emitter_frames, tables->allocator);
     jr_map_free(&decoder.bodies, tables->allocator);
     return decoder.failed || trace->functions->failed ? JR_READ_NO_MEMORY
                                                       : jr_scanner_status(trace->scanner);
@@ -248,6 +310,10 @@ void jr_code_tables_free(JrCodeTables *tables)
     jr_free(allocator, tables->calls);
     jr_free(allocator, tables->inlinings);
     jr_free(allocator, tables->objects);
+    jr_free(allocator, tables->emitters);
+    jr_free(allocator, tables->emitter_frames);
+    jr_strings_free(&tables->emitter_ids, allocator);
+    jr_strings_free(&tables->emitter_frame_ids, allocator);
     jr_strings_free(&tables->inlining_ids, allocator);
     jr_strings_free(&tables->object_ids, allocator);
     *tables = (JrCodeTables){.allocator = allocator};

@@ -14,7 +14,7 @@ typedef struct {
     uint32_t file; /* a text: where the innermost inlined function has this instruction */
     uint32_t line;
     uint32_t inlining;   /* the innermost inlined call, in `inlinings`; or 0 */
-    uint32_t emitters;   /* the first in `emitters`; or 0 if they are not known */
+    uint32_t emitters;   /* the first in `emitters`; or 0 if it was not tracked */
     uint32_t first_call; /* in `calls` */
     uint32_t call_count;
     uint8_t flags; /* JR_INSTRUCTION_* */
@@ -40,6 +40,20 @@ typedef struct {
     uint32_t line;
     uint32_t outer; /* 0 if that is the body's own function */
 } JrInlining;
+
+/* The next `size` bytes of an instruction, and the call stack that wrote them. The sizes in a list
+ * add up to the instruction's. Equal lists have equal indexes. */
+typedef struct {
+    uint32_t frame; /* the innermost, in `emitter_frames`; or 0 if the writer is unknown */
+    uint32_t size;
+    uint32_t next; /* a smaller index, or 0 */
+} JrEmitter;
+
+/* Equal stacks have equal indexes. */
+typedef struct {
+    uint32_t function;
+    uint32_t caller; /* a smaller index, or 0 */
+} JrEmitterFrame;
 
 /* An ELF file as it was during the run. */
 typedef struct {
@@ -78,6 +92,13 @@ typedef struct {
     JrCodeObject *objects;
     size_t object_capacity;
     JrStrings object_ids;
+    JrEmitter *emitters;
+    size_t emitter_capacity;
+    JrStrings emitter_ids;
+    JrEmitterFrame *emitter_frames;
+    size_t emitter_frame_capacity;
+    JrStrings emitter_frame_ids;
+    bool tracks_emitters; /* one of the files does */
     uint64_t malformed; /* records that were left out, in whole or in part */
 } JrCodeTables;
 

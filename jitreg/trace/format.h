@@ -172,6 +172,8 @@ typedef enum {
     JR_RECORD_INSTRUCTIONS = 68, /* body, index of the first, count, data */
     JR_RECORD_COUNTS = 69,       /* thread, body, calls of it, data */
     JR_RECORD_CALLS = 70,        /* thread, body, index, address, function, JR_CALLS_*, count */
+    JR_RECORD_EMITTER = 71,      /* id, caller, function */
+    JR_RECORD_EMITTED = 72,      /* body, index, data */
 } JrRecordKind;
 
 enum {

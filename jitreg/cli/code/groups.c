@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "jitreg/cli/code/disassembler.h"
+#include "jitreg/cli/code/emitters.h"
 #include "jitreg/cli/code/versions.h"
 #include "jitreg/cli/console/heap.h"
 
@@ -16,6 +17,8 @@ typedef struct {
     JrDisassembler *disassembler;
     JrMap in_body; /* a key that holds within the present body, to its group */
     JrMap lines;   /* file << 32 | line, to its group */
+    JrEmitterView emitters;
+    JrMap stacks; /* an emitter's frame, to its group */
 } Grouper;
 
 typedef uint32_t GroupFinder(Grouper *grouper, const JrBody *body, const JrInstruction *ran);
@@ -84,6 +87,24 @@ static uint32_t by_inline(Grouper *grouper, const JrBody *body, const JrInstruct
     return group;
 }
 
+static uint32_t by_emitter(Grouper *grouper, const JrBody *body, const JrInstruction *ran)
+{
+    JrFunctions *functions = &grouper->reading->functions;
+    JrEmitterPart parts[JR_INSTRUCTION_MAX];
+    bool is_tracked = jr_emitter_parts(&grouper->emitters, ran, parts) != 0;
+    if (!is_tracked && !jr_body_is_generated(functions, body))
+        return jr_reading_group(grouper->reading, "<not generated>");
+    uint32_t frame = is_tracked ? parts[0].frame : 0;
+    uint32_t group = (uint32_t)jr_map_get(&grouper->stacks, frame);
+    if (!group) {
+        char *label = jr_emitter_label(&grouper->emitters, frame, 0);
+        group = jr_reading_group(grouper->reading, label);
+        jr_map_put(&grouper->stacks, &jr_heap, frame, group);
+        free(label);
+    }
+    return group;
+}
+
 static JrTotals add_up(Grouper *grouper, GroupFinder *find_group)
 {
     const JrCode *code = &grouper->code;
@@ -112,15 +133,21 @@ static JrTotals add_up(Grouper *grouper, GroupFinder *find_group)
 JrTotals jr_groups_read(JrReading *reading, const JrOptions *options, JrGrouping grouping)
 {
     GroupFinder *find_group = grouping == JR_BY_OPCODE                              ? by_opcode
+                              : grouping == JR_BY_EMITTER ? by_emitter
                               : grouping == JR_BY_INLINE                            ? by_inline
                               : grouping == JR_BY_LINE && jr_code_is_named(options) ? by_line
                                                                                     : NULL;
     if (!find_group)
         return jr_totals_read(reading, options, grouping);
-    Grouper grouper = {reading, jr_code_read(reading, options), jr_disassembler_new(), {0}, {0}};
+    Grouper grouper = {reading, jr_code_read(reading, options), .disassembler = jr_disassembler_new()};
+    if (grouping == JR_BY_EMITTER && !grouper.code.tracks_emitters)
+        jr_fail("--by=emitter needs a recording of --mode=code --track-emitters=yes");
+    grouper.emitters = jr_emitter_view_new(&grouper.code, &reading->functions, options);
     JrTotals totals = add_up(&grouper, find_group);
     jr_map_free(&grouper.in_body, &jr_heap);
     jr_map_free(&grouper.lines, &jr_heap);
+    jr_map_free(&grouper.stacks, &jr_heap);
+    jr_emitter_view_free(&grouper.emitters);
     jr_disassembler_free(grouper.disassembler);
     jr_code_free(&grouper.code);
     return totals;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Sums the instructions of --mode=code by line, by source function or by opcode. */
+/* Sums the instructions of --mode=code by line, source function, opcode or emitter. */
 #ifndef JITREG_CLI_CODE_GROUPS_H
 #define JITREG_CLI_CODE_GROUPS_H
 

@@ -133,12 +133,14 @@ JrLister jr_lister_new(JrCode *code, JrReading *reading, const JrOptions *option
                       .disassembler = jr_disassembler_new(),
                       .sources = jr_sources_new(options->source_maps),
                       .targets = jr_targets_find(code, reading),
+                      .emitters = jr_emitter_view_new(code, &reading->functions, options),
                       .width = jr_terminal_width(),
                       .folds = !options->no_fold};
 }
 
 void jr_lister_free(JrLister *lister)
 {
+    jr_emitter_view_free(&lister->emitters);
     jr_targets_free(&lister->targets);
     jr_sources_free(lister->sources);
     jr_disassembler_free(lister->disassembler);

@@ -4,6 +4,7 @@
 #define JITREG_CLI_CODE_LISTING_H
 
 #include "jitreg/cli/code/disassembler.h"
+#include "jitreg/cli/code/emitters.h"
 #include "jitreg/cli/code/sources.h"
 #include "jitreg/cli/code/targets.h"
 #include "jitreg/cli/code/versions.h"
@@ -14,6 +15,7 @@ typedef struct {
     JrDisassembler *disassembler;
     JrSources *sources;
     JrTargets targets;
+    JrEmitterView emitters;
     unsigned width; /* of a line of text */
     bool folds;
 } JrLister;

@@ -202,6 +202,29 @@ static void add_callees(Job *job, const JrCodeRow *row)
                                                                jr_count(count - shown).text)});
 }
 
+/* The first goes beside the instruction, if that has no other note. */
+static void add_emitters(Job *job, const JrInstruction *ran)
+{
+    const JrEmitterView *view = &job->lister->emitters;
+    JrEmitterPart parts[JR_INSTRUCTION_MAX];
+    size_t count = jr_emitter_parts(view, ran, parts);
+    for (size_t i = 0; i < count; i++) {
+        char *label = jr_emitter_label(view, parts[i].frame, i ? parts[0].frame : 0);
+        JrPageLine *own = &job->page.lines[job->page.count - 1];
+        unsigned first = parts[i].offset;
+        unsigned last = first + parts[i].size - 1;
+        if (!i && !own->note) {
+            own->note = jr_format("by %s", label);
+        } else {
+            char *text = !i              ? jr_format("    by %s", label)
+                         : first == last ? jr_format("    byte %u by %s", first, label)
+                                         : jr_format("    bytes %u-%u by %s", first, last, label);
+            jr_page_add(&job->page, (JrPageLine){.text = text, .may_cut = true});
+        }
+        free(label);
+    }
+}
+
 static void add_row(Job *job, size_t index)
 {
     const JrCodeRow *row = &job->disassembly.rows[index];
@@ -226,6 +249,8 @@ static void add_row(Job *job, size_t index)
                                              .style = JR_STYLE_FAINT});
     job->line_of[index] = job->page.count;
     jr_page_add(&job->page, line);
+    if (row->ran)
+        add_emitters(job, row->ran);
     add_callees(job, row);
 }
 

@@ -55,6 +55,35 @@ static void print_inlined(const JrLister *lister, uint32_t inlining)
     putchar(']');
 }
 
+static void print_stack(const JrLister *lister, uint32_t frame)
+{
+    const char *names[JR_EMITTER_FRAMES_MAX];
+    size_t count = jr_emitter_names(&lister->emitters, frame, names);
+    fputs(", \"emitter\": [", stdout);
+    for (size_t i = 0; i < count; i++) {
+        fputs(i ? ", " : "", stdout);
+        jr_print_json(names[i]);
+    }
+    putchar(']');
+}
+
+static void print_emitters(const JrLister *lister, const JrInstruction *ran)
+{
+    JrEmitterPart parts[JR_INSTRUCTION_MAX];
+    size_t count = jr_emitter_parts(&lister->emitters, ran, parts);
+    if (count)
+        print_stack(lister, parts[0].frame);
+    else
+        fputs(", \"emitter\": null", stdout);
+    fputs(", \"other_emitters\": [", stdout);
+    for (size_t i = 1; i < count; i++) {
+        printf("%s{\"offset\": %u, \"size\": %u", i > 1 ? ", " : "", parts[i].offset, parts[i].size);
+        print_stack(lister, parts[i].frame);
+        putchar('}');
+    }
+    putchar(']');
+}
+
 static void print_calls(const JrLister *lister, const JrInstruction *ran)
 {
     fputs(", \"calls\": [", stdout);
@@ -77,7 +106,7 @@ static void print_instruction(const JrLister *lister, const JrDisassembly *disas
     print_number_field("count", ran->count, true);
     print_position(lister, ran->file, ran->line);
     print_inlined(lister, ran->inlining);
-    fputs(", \"emitter\": null", stdout);
+    print_emitters(lister, ran);
     printf(row->has_target ? ", \"target\": \"0x%" PRIx64 "\"" : ", \"target\": null", row->target);
     print_number_field("taken", ran->taken,
                        row->ran ? ran->flags & JR_INSTRUCTION_BRANCH : row->flow == JR_FLOW_BRANCH);

@@ -12,7 +12,7 @@
 #include "jitreg/cli/reading/totals.h"
 
 #define SORT_KEYS "self|total|calls|waited|shortest|mean|longest|name"
-#define GROUPS "function|object|thread|line|process|inline|opcode|category"
+#define GROUPS "function|object|thread|line|process|inline|opcode|emitter|category"
 
 enum {
     SORT_SHORTEST = 4
@@ -28,10 +28,10 @@ typedef struct {
 } Report;
 
 static const char *const group_nouns[] = {"function", "object",          "thread", "line",
-                                          "process",  "source function", "opcode", "category"};
+                                          "process",  "source function", "opcode", "emitter", "category"};
 static const char *const group_plurals[] = {"functions", "objects",   "threads",
                                             "lines",     "processes", "source functions",
-                                            "opcodes",   "categories"};
+                                            "opcodes", "emitters", "categories"};
 
 static bool has_calls(const Report *report)
 {
@@ -109,7 +109,7 @@ static void print_summary(const Report *report)
 static void print_text(const Report *report)
 {
     static const char *const group_titles[] = {"Function", "Object",          "Thread", "Line",
-                                               "Process",  "Source function", "Opcode", "Category"};
+                                               "Process",  "Source function", "Opcode", "Emitter", "Category"};
     const JrTotals *totals = &report->totals;
     bool sampled = report->reading.sampled;
     bool spread = !sampled && !report->reading.flat && report->grouping == JR_BY_FUNCTION;
@@ -215,6 +215,8 @@ static int run(const JrOptions *options)
     unsigned format = jr_choose("format", options->format, "text|csv|json");
     Report report = {.reading = jr_reading_new()};
     report.grouping = (JrGrouping)jr_choose("by", options->group, GROUPS);
+    if (report.grouping != JR_BY_EMITTER && (options->emitter_depth || options->emitter_skips.count))
+        jr_misuse("--emitter-depth and --emitter-skip need --by=emitter");
     report.sort = jr_choose("sort", options->sort, SORT_KEYS);
     if (options->category_files.count && report.grouping != JR_BY_CATEGORY)
         jr_misuse("--categories goes with --by=category");
@@ -246,7 +248,7 @@ const JrCommand jr_report_command = {
     .summary = "Calls, self and total by function",
     .details = "Self is spent in the function itself. Total adds what it calls, and counts\n"
                "recursion once. Neither includes waiting, except in samples of real time.\n"
-               "Several traces are added up. The groups inline and opcode need --mode=code.\n"
+               "Several traces are added up. Inline, opcode and emitter need --mode=code.\n"
                "A category is a part of a runtime, such as its compiler or its collector.\n\n"
                "Formats: text|csv|json [text]\n"
                "Groups: " GROUPS " [function]\n"
@@ -257,6 +259,6 @@ const JrCommand jr_report_command = {
                "  jitreg report --jit-only --sort=calls\n"
                "  jitreg report --by=object --format=json jitreg.out.*\n",
     .takes = JR_TAKES_FILTERS | JR_TAKES_FORMAT | JR_TAKES_SORT | JR_TAKES_GROUP | JR_TAKES_LIMIT |
-             JR_TAKES_CATEGORIES,
+             JR_TAKES_CATEGORIES | JR_TAKES_EMITTERS,
     .run = run,
 };

@@ -29,6 +29,8 @@ enum {
     NO_FOLD,
     CATEGORIES,
     COLOR_BY,
+    EMITTER_DEPTH,
+    EMITTER_SKIP,
     COLOR,
     NO_PAGER,
     WIDE,
@@ -65,6 +67,8 @@ static const Option table[] = {
     {"no-fold", NULL, NO_FOLD, JR_TAKES_LISTING, "show cold code too"},
     {"color-by", "WHAT", COLOR_BY, JR_TAKES_COLOR_BY, "kind or category, in a flame graph [kind]"},
     {"categories", "FILE", CATEGORIES, JR_TAKES_CATEGORIES, "more rules for the categories"},
+    {"emitter-depth", "N", EMITTER_DEPTH, JR_TAKES_EMITTERS, "show N frames of an emitter [3]"},
+    {"emitter-skip", "GLOB", EMITTER_SKIP, JR_TAKES_EMITTERS, "leave these out of emitters"},
     {"function", "GLOB", 'F', SELECTS, "only these functions and what they call"},
     {"not-function", "GLOB", 'N', SELECTS, "leave out these and what they call"},
     {"depth", "N", 'D', JR_TAKES_FILTERS, "only the first N levels"},
@@ -205,6 +209,12 @@ static void apply(JrOptions *options, const Option *option, char *value)
     case NO_FOLD:
         options->no_fold = true;
         break;
+    case EMITTER_DEPTH:
+        options->emitter_depth = (uint32_t)jr_parse_count(option->name, value, 1, UINT8_MAX + 1);
+        break;
+    case EMITTER_SKIP:
+        add_word(&options->emitter_skips, value);
+        break;
     case 'o':
         options->output = value;
         break;
@@ -288,6 +298,7 @@ void jr_options_free(JrOptions *options)
     free(options->traces.items);
     free(options->source_maps.items);
     free(options->category_files.items);
+    free(options->emitter_skips.items);
     free(options->filter.functions.items);
     free(options->filter.not_functions.items);
     free(options->filter.threads.items);

@@ -39,6 +39,8 @@ typedef struct {
     JrWords source_maps;
     JrWords category_files;
     const char *color_by;
+    JrWords emitter_skips;
+    uint32_t emitter_depth; /* 0 when not given */
     JrTypedTime at;
     uint64_t limit; /* UINT64_MAX for none */
     bool callers;
@@ -65,6 +67,7 @@ enum {
     JR_TAKES_FIRST = 1 << 10,
     JR_TAKES_CATEGORIES = 1 << 20,
     JR_TAKES_COLOR_BY = 1 << 21,
+    JR_TAKES_EMITTERS = 1 << 11,
 };
 
 struct JrCommand {

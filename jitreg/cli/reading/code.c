@@ -46,7 +46,7 @@ static void note_thread(void *context, const JrCall *call)
 static bool is_same_instruction(const JrInstruction *a, const JrInstruction *b)
 {
     return a->address == b->address && a->size == b->size && a->file == b->file &&
-           a->line == b->line && a->inlining == b->inlining &&
+           a->line == b->line && a->inlining == b->inlining && a->emitters == b->emitters &&
            memcmp(a->bytes, b->bytes, a->size) == 0;
 }
 
@@ -212,9 +212,13 @@ static void finish(JrCode *code, const JrFunctions *functions, const JrFilterOpt
     JR_COVER(tables->inlinings, tables->inlining_capacity, 0);
     code->inlinings = tables->inlinings;
     code->inlining_count = tables->inlining_ids.count + 1;
-    code->emitters = jr_alloc(&jr_heap, code->emitter_count = 1, sizeof *code->emitters);
-    code->emitter_frames =
-        jr_alloc(&jr_heap, code->emitter_frame_count = 1, sizeof *code->emitter_frames);
+    JR_COVER(tables->emitters, tables->emitter_capacity, 0);
+    code->emitters = tables->emitters;
+    code->emitter_count = tables->emitter_ids.count + 1;
+    JR_COVER(tables->emitter_frames, tables->emitter_frame_capacity, 0);
+    code->emitter_frames = tables->emitter_frames;
+    code->emitter_frame_count = tables->emitter_frame_ids.count + 1;
+    code->tracks_emitters = tables->tracks_emitters;
 }
 
 JrCode jr_code_read(JrReading *reading, const JrOptions *options)
@@ -253,7 +257,5 @@ void jr_code_free(JrCode *code)
     free(code->store);
     free(code->bodies);
     free(code->calls);
-    free(code->emitters);
-    free(code->emitter_frames);
     *code = (JrCode){0};
 }

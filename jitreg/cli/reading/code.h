@@ -5,23 +5,12 @@
  *     JrCode code = jr_code_read(&reading, options);
  *
  * Functions and texts are ids in `reading.functions`. jitreg/trace/code.h describes an
- * instruction, its calls and its inlining. */
+ * instruction, its calls, its inlining and its emitters. */
 #ifndef JITREG_CLI_READING_CODE_H
 #define JITREG_CLI_READING_CODE_H
 
 #include "jitreg/cli/reading/reading.h"
 #include "jitreg/trace/code.h"
-
-/* One of the call stacks that wrote an instruction, oldest first. */
-typedef struct {
-    uint32_t frame; /* the innermost, in `emitter_frames` */
-    uint32_t next;  /* or 0 */
-} JrEmitter;
-
-typedef struct {
-    uint32_t function;
-    uint32_t caller; /* or 0 */
-} JrEmitterFrame;
 
 /* One range of a function's code: one registration of generated code, or one ELF symbol. A function
  * has several if it was compiled again or moved, or has a part such as `f.cold`. */

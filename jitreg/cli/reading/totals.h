@@ -11,8 +11,9 @@ typedef enum {
     JR_BY_THREAD,
     JR_BY_LINE,
     JR_BY_PROCESS,
-    JR_BY_INLINE, /* these two only through code/groups.h */
+    JR_BY_INLINE, /* these three only through code/groups.h */
     JR_BY_OPCODE,
+    JR_BY_EMITTER,
     JR_BY_CATEGORY,
 } JrGrouping;
 

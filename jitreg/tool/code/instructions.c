@@ -9,6 +9,7 @@
 #include "jitreg/cache/digest.h"
 #include "jitreg/core/pub_tool_jit.h"
 #include "jitreg/tool/code/room.h"
+#include "jitreg/tool/emitters/tracking.h"
 #include "jitreg/trace/code_items.h"
 
 enum {
@@ -54,19 +55,20 @@ Bool instructions_is_overwritten(const Instruction *instruction)
            !jr_equal(now, instructions_bytes(instruction), instruction->size);
 }
 
-static Bool is_wanted(UInt id, Addr address, UInt size, UInt body)
+static Bool is_wanted(UInt id, Addr address, UInt size, UInt body, UInt writers)
 {
     const Instruction *known = &instructions[id];
-    return id && known->address == address && known->size == size &&
+    return id && known->address == address && known->size == size && known->writers == writers &&
            (body ? known->state == INSTRUCTION_FIXED && known->body == body
                  : known->state == INSTRUCTION_OPEN) &&
            (!size || jr_equal(instructions_bytes(known), (const void *)address, size));
 }
 
-static UInt add(Addr address, UInt size, UInt body)
+static UInt add(Addr address, UInt size, UInt body, UInt writers)
 {
     ROOM_FOR(instructions, capacity, last + (size_t)1);
     instructions[++last] = (Instruction){.address = address, .body = body, .size = (UChar)size};
+    instructions[last].writers = writers;
     instructions[last].state = body ? INSTRUCTION_FIXED : INSTRUCTION_OPEN;
     if (size) {
         ROOM_FOR(pool, pool_capacity, pool_size + size);
@@ -92,25 +94,26 @@ static UInt find_first(Addr address, UInt size)
     return id;
 }
 
-static uint64_t version_key(Addr address, const void *bytes, UInt size, UInt body)
+static uint64_t version_key(Addr address, const void *bytes, UInt size, UInt body, UInt writers)
 {
-    return jr_digest(jr_digest_word(address, body), bytes, size);
+    return jr_digest(jr_digest_word(address, (uint64_t)writers << 32 | body), bytes, size);
 }
 
 UInt instructions_find(Addr address, UInt size, UInt body)
 {
+    UInt writers = size && !body ? tracking_writers(address, size) : 0;
     UInt id = find_first(address, size);
     if (!id) {
-        link(FIRSTS, add(address, size, body));
+        link(FIRSTS, add(address, size, body, writers));
         return last;
     }
-    if (is_wanted(id, address, size, body))
+    if (is_wanted(id, address, size, body, writers))
         return id;
-    uint64_t key = version_key(address, (const void *)address, size, body);
+    uint64_t key = version_key(address, (const void *)address, size, body, writers);
     id = (UInt)jr_map_get(&versions, key);
-    if (is_wanted(id, address, size, body))
+    if (is_wanted(id, address, size, body, writers))
         return id;
-    link(LATER, add(address, size, body));
+    link(LATER, add(address, size, body, writers));
     jr_map_put(&versions, &jr_core_allocator, key, last);
     return last;
 }
@@ -124,7 +127,7 @@ void instructions_reopen(UInt id)
     if (is_later)
         jr_map_put(
             &versions, &jr_core_allocator,
-            version_key(old->address, old->size ? instructions_bytes(old) : NULL, old->size, 0),
+            version_key(old->address, old->size ? instructions_bytes(old) : NULL, old->size, 0, old->writers),
             id);
 }
 

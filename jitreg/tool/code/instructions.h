@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Every instruction that has been translated, by id. Other bytes at an address make another one.
+/* Every instruction that has been translated, by id. Other bytes at an address make another one,
+ * and so do other writers.
  *
  * One of generated code is *open* for as long as that code is in place. Its body and position may
  * change until then, as names and lines arrive. */
@@ -26,6 +27,7 @@ typedef struct {
         UInt bytes;      /* for instructions_bytes */
         UInt first_edge; /* of a landing; the user's */
     };
+    UInt writers; /* of generated code, as from tracking_writers; or 0 */
     UInt next;
     UChar size;
     UChar flags; /* JR_INSTRUCTION_*; in a landing, not 0 if a function seems to start there */

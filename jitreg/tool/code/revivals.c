@@ -8,6 +8,7 @@
 #include "jitreg/base/map.h"
 #include "jitreg/cache/digest.h"
 #include "jitreg/tool/code/bodies.h"
+#include "jitreg/tool/emitters/tracking.h"
 
 typedef struct {
     UInt body;
@@ -45,6 +46,9 @@ static Bool is_back(const Retired *old, const Body *now, const JitEntryRef *entr
         const Instruction *instruction = &instructions[old->ids[i]];
         Position position = positions_in_entry(entry, instruction->address);
         if (instruction->size && !jr_equal(&position, &instruction->position, sizeof position))
+            return False;
+        if (instruction->writers && !instructions_is_overwritten(instruction) &&
+            instruction->writers != tracking_writers(instruction->address, instruction->size))
             return False;
     }
     return !instructions_list(INSTRUCTION_OPEN, now->start, now->end).count;

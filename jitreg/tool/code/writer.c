@@ -12,6 +12,7 @@
 #include "jitreg/tool/code/edges.h"
 #include "jitreg/tool/code/instructions.h"
 #include "jitreg/tool/code/naming.h"
+#include "jitreg/tool/emitters/records.h"
 #include "jitreg/tool/output/recording.h"
 #include "jitreg/tool/symbols/functions.h"
 #include "jitreg/trace/code_items.h"
@@ -116,6 +117,11 @@ static void write_instructions(UInt body, const UInt *ids, UInt count)
         write_data((JrFields){JR_RECORD_INSTRUCTIONS, 3, {file_id(body), first, i - first}, {NULL}},
                    work.data, (SizeT)(end - work.data));
     }
+    for (UInt i = 0; i < count; i++) {
+        const Instruction *next = &instructions[ids[i]];
+        if (next->writers)
+            emitter_records_write(file_id(body), i, next->writers, next->size);
+    }
 }
 
 static void write_body(UInt id)
@@ -137,6 +143,7 @@ static void write_body(UInt id)
 
 static void write_code(void)
 {
+    emitter_records_begin();
     for (UInt id = 1; id <= bodies_last_object(); id++) {
         ObjectFile file = bodies_object(id);
         recording_event(0, &(JrFields){JR_RECORD_OBJECT,

@@ -14,12 +14,16 @@
 #include "jitreg/tool/code/stretches.h"
 #include "jitreg/tool/code/writer.h"
 #include "jitreg/tool/core_access.h"
+#include "jitreg/tool/emitters/mappings.h"
+#include "jitreg/tool/emitters/stores.h"
+#include "jitreg/tool/emitters/tracking.h"
 #include "jitreg/tool/modes/counting.h"
 #include "jitreg/tool/modes/snapshots.h"
 #include "jitreg/tool/options.h"
 #include "jitreg/tool/record/recorder.h"
 #include "jitreg/tool/symbols/functions.h"
 
+static Bool tracks_emitters;
 static ULong id_base;
 static ULong clock_base;
 
@@ -78,7 +82,23 @@ static void end(Output *output, JrEnd reason, ULong detail)
 {
     snapshots_end(output, reason, detail);
     output->ids = id_base + writer_ids();
+    tracking_warn();
 }
+
+static IRSB *instrument(IRSB *in)
+{
+    return stretches_instrument(tracks_emitters ? stores_instrument(in) : in);
+}
+
+static Bool parse_option(const HChar *argument)
+{
+    return VG_BOOL_CLO(argument, "--track-emitters", tracks_emitters);
+}
+
+static const OptionRule own_options[] = {
+    {"--track-emitters=yes", "emitters are kept with the instructions of --mode=code"},
+    {NULL, NULL},
+};
 
 static const OptionRule refused_options[] = {
     {"--min-duration=", "this mode does not time calls"},
@@ -103,7 +123,9 @@ static Bool is_given(const HChar *option)
 static void finish_options(void)
 {
     options.clock = JR_CLOCK_INSTR;
-    options.tracks_calls = patterns_given != 0;
+    options.tracks_calls = patterns_given || tracks_emitters;
+    if (tracks_emitters)
+        tracking_start();
     VG_(clo_vex_control).iropt_unroll_thresh = 0;
     if (!is_given("--read-inline-info="))
         core_read_inlined_calls();
@@ -111,9 +133,13 @@ static void finish_options(void)
 
 const Mode code_mode = {
     .product = "the counts",
+    .usage = "    --track-emitters=no|yes    with --mode=code: record the call stack that\n"
+             "                               wrote each generated instruction [no]\n",
+    .parse_option = parse_option,
+    .own_options = own_options,
     .finish_options = finish_options,
     .refused_options = refused_options,
-    .instrument = stretches_instrument,
+    .instrument = instrument,
     .begin = begin,
     .end = end,
     .resume = snapshots_resume,
@@ -126,6 +152,7 @@ const Mode code_mode = {
     .snapshot = snapshots_take,
     .thread_ended = counters_end_thread,
     .poll = on_poll,
+    .after_syscall = mappings_after_syscall,
     .faulted = counters_fault,
     .handler_begins = edges_count_arrival,
 };

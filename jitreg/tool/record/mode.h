@@ -86,6 +86,8 @@ typedef struct {
     /* Optional: guest code is about to run, or has stopped after so many blocks in all. Only in the
      * second case may translations be discarded. */
     void (*poll)(Bool has_stopped, ULong blocks);
+    /* Optional: a system call has returned. */
+    void (*after_syscall)(UInt number, const UWord *args, SysRes result);
     /* Optional: whether it has stopped for good, so that there is no use in collecting. */
     Bool (*is_full)(void);
 } Mode;

@@ -217,7 +217,9 @@ void process_before_syscall(ThreadId tid, UInt number, UWord *args, UInt count)
 
 void process_after_syscall(ThreadId tid, UInt number, UWord *args, UInt count, SysRes result)
 {
-    (void)args, (void)count, (void)result;
+    (void)count;
+    if (recorder.mode->after_syscall)
+        recorder.mode->after_syscall(number, args, result);
     if (in_exec)
         output_keep_across_exec(&output, False);
     if (in_exec && has_file)

@@ -22,6 +22,12 @@ typedef struct {
     Addr target;
 } Transfer;
 
+/* A mode may add this to a frame's `marks`. A new frame lacks it, shown or not, and any frame may
+ * lose it. */
+enum {
+    FRAME_HAS_DATA = 128
+};
+
 typedef struct {
     JrStack *stack; /* of the thread that last ran */
     JrFlow *flow;
