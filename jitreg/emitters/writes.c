@@ -50,7 +50,7 @@ static void carry_late(JrCells *map, JrMoveRun *run)
     run->lone_writer = 0;
 }
 
-/* A field is written in one go, and code piece by piece. */
+/* A field is written in one go, and code piece by piece. Anything may follow the code. */
 SPECIALISED bool is_assembled(const JrCell *cells, const uint8_t *bytes, size_t size)
 {
     JrCell differences = 0;
@@ -58,11 +58,11 @@ SPECIALISED bool is_assembled(const JrCell *cells, const uint8_t *bytes, size_t 
         differences |= cells[i] ^ cells[0];
     if (JR_LIKELY(!jr_cell_writer(differences)))
         return false;
-    for (size_t i = 0; i < size; i++) {
-        if (!jr_cell_holds(cells[i], bytes[i]))
-            return false;
+    for (size_t i = 0; i < size && jr_cell_holds(cells[i], bytes[i]); i++) {
+        if (jr_cell_writer(cells[i] ^ cells[0]))
+            return true;
     }
-    return true;
+    return false;
 }
 
 /* Gives the run that the move continues, or NULL. `cells` is NULL if they are known to be right. */

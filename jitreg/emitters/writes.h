@@ -3,8 +3,8 @@
  *
  * A *move* stores bytes just as they were loaded. It may be part of a copy, which must keep their
  * writers. Or it may put a field, such as a constant from the parser, into an instruction, and then
- * the mover is the writer. It counts as a copy if it is wider than a word, if its bytes have several
- * writers, or if it belongs to a *run*: moves by the same distance, whose bytes touch. */
+ * the mover is the writer. It counts as a copy if it is wider than a word, if its bytes have
+ * several writers, or if it belongs to a *run*: moves by the same distance, whose bytes touch. */
 #ifndef JITREG_EMITTERS_WRITES_H
 #define JITREG_EMITTERS_WRITES_H
 
@@ -51,7 +51,9 @@ static inline void jr_writes_store(JrWrites *writes, JrWrite write)
     jr_cells_write(&writes->cells, write.address, write.size, cells);
 }
 
-/* They were computed from those that they replace. The ones that stay the same keep their writer. */
+/* They were computed after reading those that they replace. The ones that stay the same keep their
+ * writer.
+ */
 void jr_writes_amend(JrWrites *writes, JrWrite write);
 
 /* They were loaded from `from`. `loaded` has the cells that were there then, or is NULL if no more
@@ -65,8 +67,8 @@ static inline void jr_writes_end_runs(JrWrites *writes)
         writes->runs[i].low = writes->runs[i].high = 0;
 }
 
-/* Gives the writer of each of up to JR_WRITTEN_MAX bytes, which memory holds now. All are foreign if
- * one was changed unseen, since the others may only happen to be the same. */
+/* Gives the writer of each of up to JR_WRITTEN_MAX bytes, which memory holds now. All are foreign
+ * if one was changed unseen, since the others may only happen to be the same. */
 void jr_writes_find(JrWrites *writes, uint64_t address, size_t size, const uint8_t *bytes,
                     uint32_t *writers);
 

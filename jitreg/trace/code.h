@@ -99,7 +99,7 @@ typedef struct {
     size_t emitter_frame_capacity;
     JrStrings emitter_frame_ids;
     bool tracks_emitters; /* one of the files does */
-    uint64_t malformed; /* records that were left out, in whole or in part */
+    uint64_t malformed;   /* records that were left out, in whole or in part */
 } JrCodeTables;
 
 /* Adds the file's bodies, with the counts of the threads that are keys of `threads`, or of all if

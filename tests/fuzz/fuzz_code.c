@@ -13,6 +13,24 @@ static bool fetch(void *context, uint64_t offset, void *to, size_t size)
     return true;
 }
 
+static void check_emitters(const JrCodeTables *tables, const JrFunctions *functions,
+                           const JrInstruction *instruction)
+{
+    uint32_t size = 0;
+    assert(instruction->emitters <= tables->emitter_ids.count);
+    for (uint32_t at = instruction->emitters; at; at = tables->emitters[at].next) {
+        const JrEmitter *emitter = &tables->emitters[at];
+        assert(emitter->next < at && emitter->size);
+        assert(emitter->frame <= tables->emitter_frame_ids.count);
+        size += emitter->size;
+        for (uint32_t id = emitter->frame; id; id = tables->emitter_frames[id].caller) {
+            const JrEmitterFrame *frame = &tables->emitter_frames[id];
+            assert(frame->caller < id && frame->function && frame->function <= functions->count);
+        }
+    }
+    assert(size == (instruction->emitters ? instruction->size : 0));
+}
+
 static void check_instruction(const JrCodeTables *tables, const JrFunctions *functions,
                               const JrInstruction *instruction)
 {
@@ -30,6 +48,7 @@ static void check_instruction(const JrCodeTables *tables, const JrFunctions *fun
         assert(tables->calls[at].function && tables->calls[at].function <= functions->count);
     }
     assert(calls == instruction->call_count);
+    check_emitters(tables, functions, instruction);
 }
 
 static void check_body(const JrCodeTables *tables, const JrFunctions *functions,

@@ -22,5 +22,8 @@ def seeds() -> Iterator[bytes]:
             + record(68, 1, 0, 2, b"\x81\x01\x07\x02\x90" b"\x42\x01\x75\xfd")
             + record(68, 1, 2, 2, b"\x62\x03\x02\xff\xd0" b"\x22\x00\xff\xd1"))
     counts = record(69, 1, 1, 2, fields(1, 9, 2, 7, 5, 2)) + record(70, 1, 1, 2, 16, 1, 2, 2)
+    emitters = (record(71) + record(71, 1, 0, 1) + record(71, 2, 1, 1)
+                + record(72, 1, 0, fields(1, 2)) + record(72, 1, 1, fields(1, 1, 1, 0)))
     yield facts + tables + code + counts
+    yield facts + tables + code + emitters + counts + emitters
     yield facts + tables + code + counts + counts + tables + record(70, 2, 1, 9, 16, 7, 1, 2)

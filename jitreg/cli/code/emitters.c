@@ -7,6 +7,7 @@
 
 #include "jitreg/base/glob.h"
 #include "jitreg/cli/console/heap.h"
+#include "jitreg/cli/console/shorten.h"
 
 enum {
     DEFAULT_DEPTH = 3
@@ -15,9 +16,9 @@ enum {
 /* Whoever copies a constant is its writer, and the C library only does as it is told. */
 static bool is_plumbing(const char *name)
 {
-    static const char *const globs[] = {"memcpy",  "memmove",  "mempcpy",  "memset",
-                                        "memcpy@*", "__memcpy*", "__memmove*", "__mempcpy*",
-                                        "__memset*"};
+    static const char *const globs[] = {"memcpy",     "memmove",    "mempcpy",
+                                        "memset",     "memcpy@*",   "__memcpy*",
+                                        "__memmove*", "__mempcpy*", "__memset*"};
     for (size_t i = 0; i < JR_COUNT(globs); i++) {
         if (jr_glob_match(globs[i], name))
             return true;
@@ -86,36 +87,17 @@ size_t jr_emitter_names(const JrEmitterView *view, uint32_t frame, const char **
     return count;
 }
 
-/* "void v8::internal::Assembler::mov<int>(Register)" gives "Assembler::mov". Only names with a
- * scope or that end in parameters are taken for C++'s or Rust's. */
+/* A compiler's clone, such as "put.isra.0", goes by its function's name. */
 static char *brief_name(const char *name)
 {
-    static const char anonymous[] = "(anonymous namespace)::";
-    char *brief = jr_format("%s", name);
-    if (name[0] == '<' || strstr(name, "operator") || strchr(name, '{') ||
-        (!strstr(name, "::") && !jr_glob_match("?*(*)", name)))
-        return brief;
-    char *end = brief;
-    size_t nesting = 0;
-    for (const char *at = name; *at; at++) {
-        if (strncmp(at, anonymous, strlen(anonymous)) == 0)
-            at += strlen(anonymous) - 1;
-        else if (*at == '<' || *at == '>')
-            nesting += *at == '<' ? 1 : -(size_t)(nesting != 0);
-        else if (!nesting && *at == '(')
-            break;
-        else if (!nesting)
-            *end++ = *at;
+    static const char *const clones[] = {".isra.", ".constprop.", ".part.", " [clone "};
+    char *brief = name[0] == '<' ? jr_format("%s", name) : jr_telling_part(name);
+    for (size_t i = 0; i < JR_COUNT(clones); i++) {
+        char *clone = strstr(brief, clones[i]);
+        if (clone && clone != brief)
+            *clone = '\0';
     }
-    *end = '\0';
-    char *start = end;
-    for (int scopes = 0; start > brief && start[-1] != ' '; start--) {
-        if (start - brief >= 2 && start[-1] == ':' && start[-2] == ':' && ++scopes == 2)
-            break;
-    }
-    char *result = jr_format("%s", *start ? start : name);
-    free(brief);
-    return result;
+    return brief;
 }
 
 static bool is_in_stack(const JrEmitterView *view, uint32_t frame, uint32_t innermost)
@@ -125,17 +107,21 @@ static bool is_in_stack(const JrEmitterView *view, uint32_t frame, uint32_t inne
     return innermost == frame;
 }
 
-char *jr_emitter_label(const JrEmitterView *view, uint32_t frame, uint32_t beside)
+char *jr_emitter_label(const JrEmitterView *view, uint32_t frame, uint32_t beside, size_t width)
 {
-    char *label = brief_name(name_of(view, frame));
-    for (size_t depth = 1; depth < view->depth; depth++) {
-        frame = shown_caller(view, frame);
-        if (!frame || is_in_stack(view, frame, beside))
-            break;
-        char *inner = label;
-        char *name = brief_name(name_of(view, frame));
-        label = jr_format("%s < %s", inner, name);
-        free(inner);
+    uint32_t frames[JR_EMITTER_FRAMES_MAX] = {frame};
+    size_t count = 1;
+    while (count < view->depth && (frame = shown_caller(view, frame)) &&
+           !is_in_stack(view, frame, beside))
+        frames[count++] = frame;
+    char *label = brief_name(name_of(view, frames[--count]));
+    for (bool fits = true; fits && count--;) {
+        char *outer = label;
+        char *name = brief_name(name_of(view, frames[count]));
+        size_t size = strlen(name) + strlen(count ? ".. <  < " : " < ") + strlen(outer);
+        fits = size <= width;
+        label = jr_format("%s < %s", fits ? name : "..", outer);
+        free(outer);
         free(name);
     }
     return label;

@@ -35,12 +35,13 @@ typedef struct {
 size_t jr_emitter_parts(const JrEmitterView *view, const JrInstruction *instruction,
                         JrEmitterPart *parts);
 
-/* Fills at most JR_EMITTER_FRAMES_MAX names, innermost first and no further than `main`. Frame 0 has
- * the one name "<unknown>". They last until a function is added. */
+/* Fills at most JR_EMITTER_FRAMES_MAX names, innermost first and no further than `main`. Frame 0
+ * has the one name "<unknown>". They last until a function is added. */
 size_t jr_emitter_names(const JrEmitterView *view, uint32_t frame, const char **names);
 
 /* Such as "put < emit_add < compile", without parameters or namespaces. It leaves out the callers
- * that it shares with the frame `beside`, unless that is 0. To be freed. */
-char *jr_emitter_label(const JrEmitterView *view, uint32_t frame, uint32_t beside);
+ * that it shares with the frame `beside`, unless that is 0. The innermost names give way to "..",
+ * as far as it takes to fit into `width`. To be freed. */
+char *jr_emitter_label(const JrEmitterView *view, uint32_t frame, uint32_t beside, size_t width);
 
 #endif

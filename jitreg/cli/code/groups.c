@@ -97,7 +97,7 @@ static uint32_t by_emitter(Grouper *grouper, const JrBody *body, const JrInstruc
     uint32_t frame = is_tracked ? parts[0].frame : 0;
     uint32_t group = (uint32_t)jr_map_get(&grouper->stacks, frame);
     if (!group) {
-        char *label = jr_emitter_label(&grouper->emitters, frame, 0);
+        char *label = jr_emitter_label(&grouper->emitters, frame, 0, SIZE_MAX);
         group = jr_reading_group(grouper->reading, label);
         jr_map_put(&grouper->stacks, &jr_heap, frame, group);
         free(label);
@@ -133,13 +133,14 @@ static JrTotals add_up(Grouper *grouper, GroupFinder *find_group)
 JrTotals jr_groups_read(JrReading *reading, const JrOptions *options, JrGrouping grouping)
 {
     GroupFinder *find_group = grouping == JR_BY_OPCODE                              ? by_opcode
-                              : grouping == JR_BY_EMITTER ? by_emitter
+                              : grouping == JR_BY_EMITTER                           ? by_emitter
                               : grouping == JR_BY_INLINE                            ? by_inline
                               : grouping == JR_BY_LINE && jr_code_is_named(options) ? by_line
                                                                                     : NULL;
     if (!find_group)
         return jr_totals_read(reading, options, grouping);
-    Grouper grouper = {reading, jr_code_read(reading, options), .disassembler = jr_disassembler_new()};
+    Grouper grouper = {reading, jr_code_read(reading, options),
+                       .disassembler = jr_disassembler_new()};
     if (grouping == JR_BY_EMITTER && !grouper.code.tracks_emitters)
         jr_fail("--by=emitter needs a recording of --mode=code --track-emitters=yes");
     grouper.emitters = jr_emitter_view_new(&grouper.code, &reading->functions, options);

@@ -14,6 +14,7 @@ enum {
     MOST_CALLEES = 5, /* of one instruction, while folding */
     DATA_SHOWN = 8,   /* bytes */
     DEEPEST_MARKS = 6,
+    EMITTER_MARGIN = 38, /* the usual width of what stands before an emitter */
 };
 
 typedef struct {
@@ -209,18 +210,23 @@ static void add_emitters(Job *job, const JrInstruction *ran)
     JrEmitterPart parts[JR_INSTRUCTION_MAX];
     size_t count = jr_emitter_parts(view, ran, parts);
     for (size_t i = 0; i < count; i++) {
-        char *label = jr_emitter_label(view, parts[i].frame, i ? parts[0].frame : 0);
-        JrPageLine *own = &job->page.lines[job->page.count - 1];
+        JrFigure bytes = {""};
         unsigned first = parts[i].offset;
-        unsigned last = first + parts[i].size - 1;
-        if (!i && !own->note) {
+        if (i && parts[i].size > 1)
+            snprintf(bytes.text, sizeof bytes.text, "bytes %u-%u ", first,
+                     first + parts[i].size - 1);
+        else if (i)
+            snprintf(bytes.text, sizeof bytes.text, "byte %u ", first);
+        size_t used = MIN(EMITTER_MARGIN + strlen(bytes.text), job->lister->width);
+        char *label = jr_emitter_label(view, parts[i].frame, i ? parts[0].frame : 0,
+                                       job->lister->width - used);
+        JrPageLine *own = &job->page.lines[job->page.count - 1];
+        if (!i && !own->note)
             own->note = jr_format("by %s", label);
-        } else {
-            char *text = !i              ? jr_format("    by %s", label)
-                         : first == last ? jr_format("    byte %u by %s", first, label)
-                                         : jr_format("    bytes %u-%u by %s", first, last, label);
-            jr_page_add(&job->page, (JrPageLine){.text = text, .may_cut = true});
-        }
+        else
+            jr_page_add(
+                &job->page,
+                (JrPageLine){.text = jr_format("    %sby %s", bytes.text, label), .may_cut = true});
         free(label);
     }
 }

@@ -77,7 +77,8 @@ static void print_emitters(const JrLister *lister, const JrInstruction *ran)
         fputs(", \"emitter\": null", stdout);
     fputs(", \"other_emitters\": [", stdout);
     for (size_t i = 1; i < count; i++) {
-        printf("%s{\"offset\": %u, \"size\": %u", i > 1 ? ", " : "", parts[i].offset, parts[i].size);
+        printf("%s{\"offset\": %u, \"size\": %u", i > 1 ? ", " : "", parts[i].offset,
+               parts[i].size);
         print_stack(lister, parts[i].frame);
         putchar('}');
     }

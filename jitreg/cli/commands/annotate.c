@@ -79,6 +79,7 @@ const JrCommand jr_annotate_command = {
                "  jitreg record --mode=code -- node app.js\n"
                "  jitreg annotate --jit-only\n"
                "  jitreg annotate --function=parse --source-map=/build/src=src\n",
-    .takes = JR_TAKES_SELECTION | JR_TAKES_FORMAT | JR_TAKES_LIMIT | JR_TAKES_LISTING | JR_TAKES_EMITTERS,
+    .takes = JR_TAKES_SELECTION | JR_TAKES_FORMAT | JR_TAKES_LIMIT | JR_TAKES_LISTING |
+             JR_TAKES_EMITTERS,
     .run = run,
 };

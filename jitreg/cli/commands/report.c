@@ -85,7 +85,11 @@ static void print_text_row(const Report *report, JrColumns *columns, const JrRow
         else
             jr_columns_cell(columns, "-");
     }
-    jr_columns_function(columns, &report->reading.functions, row->function, 0);
+    /* An emitter is several names, each of which is short already. */
+    if (report->grouping != JR_BY_EMITTER)
+        jr_columns_function(columns, &report->reading.functions, row->function, 0);
+    else if (jr_columns_rest(columns))
+        puts(jr_function_name(&report->reading.functions, row->function));
 }
 
 static void print_summary(const Report *report)
@@ -215,7 +219,8 @@ static int run(const JrOptions *options)
     unsigned format = jr_choose("format", options->format, "text|csv|json");
     Report report = {.reading = jr_reading_new()};
     report.grouping = (JrGrouping)jr_choose("by", options->group, GROUPS);
-    if (report.grouping != JR_BY_EMITTER && (options->emitter_depth || options->emitter_skips.count))
+    if (report.grouping != JR_BY_EMITTER &&
+        (options->emitter_depth || options->emitter_skips.count))
         jr_misuse("--emitter-depth and --emitter-skip need --by=emitter");
     report.sort = jr_choose("sort", options->sort, SORT_KEYS);
     if (options->category_files.count && report.grouping != JR_BY_CATEGORY)

@@ -125,10 +125,10 @@ void instructions_reopen(UInt id)
     old->state = INSTRUCTION_OPEN;
     link(is_later ? LATER : FIRSTS, id);
     if (is_later)
-        jr_map_put(
-            &versions, &jr_core_allocator,
-            version_key(old->address, old->size ? instructions_bytes(old) : NULL, old->size, 0, old->writers),
-            id);
+        jr_map_put(&versions, &jr_core_allocator,
+                   version_key(old->address, old->size ? instructions_bytes(old) : NULL, old->size,
+                               0, old->writers),
+                   id);
 }
 
 /* Moves those of the cell that have changed their state out of the index. */

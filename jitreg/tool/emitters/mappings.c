@@ -57,9 +57,8 @@ static JrBacking find_backing(uint64_t page)
     UWord kind = sharing_at(page);
     Bool is_file = segment->kind == SkFileC;
     if (kind == PRIVATE)
-        return (JrBacking){is_file && !is_loaded_object(segment) ? JR_WRITER_FOREIGN
-                                                                 : JR_WRITER_NONE,
-                           0};
+        return (JrBacking){
+            is_file && !is_loaded_object(segment) ? JR_WRITER_FOREIGN : JR_WRITER_NONE, 0};
     /* Each mapping of a device, such as /dev/zero, may be other memory. */
     if (kind == SHARED && !(is_file && VKI_S_ISREG(segment->mode)))
         return (JrBacking){JR_WRITER_FOREIGN, 0};

@@ -14,6 +14,7 @@
 enum {
     SHADOW = 2 * sizeof(VexGuestArchState),
     WORD = sizeof(ULong),
+    LOADS = 8, /* that are remembered */
     WORDS = sizeof(VexGuestArchState) / WORD,
 };
 _Static_assert(sizeof(VexGuestArchState) <= (size_t)TRACKING_REGISTERS * TRACKING_LANE,
@@ -21,7 +22,8 @@ _Static_assert(sizeof(VexGuestArchState) <= (size_t)TRACKING_REGISTERS * TRACKIN
 
 /* What is known of a temporary. All zeros is nothing. */
 typedef struct {
-    /* A word's low `size` bytes were loaded from there. A vector's two say if each lane is valid. */
+    /* A word's low `size` bytes were loaded from there. A vector's two say if each lane is valid.
+     */
     IRExpr *from[2];
     UInt size;
     UInt lane;       /* a vector's first */
@@ -31,8 +33,12 @@ typedef struct {
     /* It equals this temporary plus the offset. Itself, if there is no other. */
     IRTemp base;
     ULong offset;
-    const IRExpr *read; /* an address whose contents it was computed from */
 } Value;
+
+typedef struct {
+    const IRExpr *address; /* NULL once it has been stored to */
+    const Value *value;
+} Load;
 
 typedef struct {
     IRSB *out;
@@ -42,6 +48,8 @@ typedef struct {
     /* The shadows of registers are written only where control leaves. */
     IRExpr *shadows[WORDS];
     Bool is_due[WORDS];
+    Load loads[LOADS];
+    UInt load_count;
     /* The latest store of a loaded word, for copies by way of a variable. */
     const IRExpr *kept_at;
     Value kept;
@@ -125,8 +133,8 @@ static void on_put(Walk *walk, UInt offset, const IRExpr *data)
         walk->has_set_sp = True;
     } else if (is_general_register((Int)offset)) {
         set_shadow(walk, offset, offset % WORD ? NULL : value->from[0]);
-    } else if (offset >= ARCH_FIRST_VECTOR && offset < ARCH_FIRST_VECTOR + ARCH_VECTOR_BYTES) {
-        offset -= (offset - ARCH_FIRST_VECTOR) % TRACKING_LANE;
+    } else if (offset >= ARCH_FLOATS && offset < ARCH_FLOATS + ARCH_VECTOR_BYTES) {
+        offset -= (offset - ARCH_FLOATS) % TRACKING_LANE;
         for (UInt i = 0; i * TRACKING_LANE < size; i++, offset += TRACKING_LANE) {
             IRExpr *is_valid = size >= TRACKING_LANE ? value->from[i] : NULL;
             set_shadow(walk, offset, is_valid);
@@ -165,9 +173,23 @@ static void take_source(Value *value, const Value *source, UInt size)
     value->is_outside = source->is_outside;
 }
 
+static Load *find_load(Walk *walk, const IRExpr *address)
+{
+    for (Load *load = walk->loads; load < walk->loads + LOADS; load++) {
+        if (is_same_place(walk, load->address, address))
+            return load;
+    }
+    return NULL;
+}
+
 static void on_load(Walk *walk, Value *value, IRExpr *address, UInt size)
 {
-    value->read = address;
+    /* Code that is not optimised loads a pointer anew for each use. */
+    const Load *earlier = find_load(walk, address);
+    if (earlier)
+        value->base = earlier->value->base;
+    else
+        walk->loads[walk->load_count++ % LOADS] = (Load){address, value};
     if (is_same_place(walk, walk->kept_at, address) && size <= walk->kept.size) {
         take_source(value, &walk->kept, size);
     } else {
@@ -234,7 +256,6 @@ static void on_passing(Walk *walk, Value *value, const IRExpr *data, UInt size)
     take_source(value, source, size);
     value->from[0] = source->from[half];
     value->lane = source->lane + half;
-    value->read = source->read;
 }
 
 static void on_binary(Walk *walk, Value *value, const IRExpr *data)
@@ -243,7 +264,6 @@ static void on_binary(Walk *walk, Value *value, const IRExpr *data)
     const IRExpr *right = data->Iex.Binop.arg2;
     const Value *source = value_of(walk, left);
     IROp op = data->Iex.Binop.op;
-    value->read = source->read ? source->read : value_of(walk, right)->read;
     if ((op != Iop_Add64 && op != Iop_Sub64) || left->tag != Iex_RdTmp || right->tag != Iex_Const)
         return;
     ULong constant = right->Iex.Const.con->Ico.U64;
@@ -287,6 +307,9 @@ static void store_word(Walk *walk, IRExpr *address, const Value *value, UInt siz
     const StoreHelpers *helpers = tracking_helpers(size);
     Bool is_local = value_of(walk, address)->is_local;
     Bool is_move = value->from[0] && size <= value->size && !(is_local && value->is_outside);
+    Load *load = find_load(walk, address);
+    if (load)
+        load->address = NULL;
     /* Pushes save registers and return addresses. Cells that go stale so have the wrong values. */
     if (is_local && walk->has_set_sp && size == WORD)
         return;
@@ -298,9 +321,9 @@ static void store_word(Walk *walk, IRExpr *address, const Value *value, UInt siz
         ir_call(walk->out, "move", helpers->move, mkIRExprVec_2(address, value->from[0]), NULL);
     else
         ir_call(walk->out, "store",
-                is_local                                    ? helpers->store_local
-                : is_same_place(walk, value->read, address) ? helpers->amend
-                                                            : helpers->store,
+                is_local ? helpers->store_local
+                : load   ? helpers->amend
+                         : helpers->store,
                 mkIRExprVec_1(address), NULL);
 }
 

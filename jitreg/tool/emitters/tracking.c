@@ -38,8 +38,9 @@ void tracking_warn(void)
     if (writes.cells.is_full)
         VG_(umsg)("Warning: more than 2 GiB of memory was written; some emitters are unknown.\n");
     if (emitter_contexts_ran_out())
-        VG_(umsg)("Warning: more than %'u call stacks wrote to memory; some emitters are unknown.\n",
-                  emitter_contexts_last());
+        VG_(umsg)(
+            "Warning: more than %'u call stacks wrote to memory; some emitters are unknown.\n",
+            emitter_contexts_last());
 }
 
 UInt tracking_writers(Addr address, UInt size)
