@@ -27,11 +27,12 @@ typedef struct {
     size_t shown;
 } Report;
 
-static const char *const group_nouns[] = {"function", "object",          "thread", "line",
-                                          "process",  "source function", "opcode", "emitter", "category"};
+static const char *const group_nouns[] = {"function", "object",  "thread",
+                                          "line",     "process", "source function",
+                                          "opcode",   "emitter", "category"};
 static const char *const group_plurals[] = {"functions", "objects",   "threads",
                                             "lines",     "processes", "source functions",
-                                            "opcodes", "emitters", "categories"};
+                                            "opcodes",   "emitters",  "categories"};
 
 static bool has_calls(const Report *report)
 {
@@ -112,8 +113,9 @@ static void print_summary(const Report *report)
 
 static void print_text(const Report *report)
 {
-    static const char *const group_titles[] = {"Function", "Object",          "Thread", "Line",
-                                               "Process",  "Source function", "Opcode", "Emitter", "Category"};
+    static const char *const group_titles[] = {"Function", "Object",  "Thread",
+                                               "Line",     "Process", "Source function",
+                                               "Opcode",   "Emitter", "Category"};
     const JrTotals *totals = &report->totals;
     bool sampled = report->reading.sampled;
     bool spread = !sampled && !report->reading.flat && report->grouping == JR_BY_FUNCTION;

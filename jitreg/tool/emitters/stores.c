@@ -81,6 +81,11 @@ static Bool is_general_register(Int offset)
            offset / WORD != ARCH_SP / WORD;
 }
 
+static Bool is_zero(const IRExpr *word)
+{
+    return word->tag == Iex_Const && !word->Iex.Const.con->Ico.U64;
+}
+
 static IRExpr *plus(Walk *walk, IRExpr *address, UInt offset)
 {
     return offset ? ir_binary(walk->out, Ity_I64, Iop_Add64, address, ir_word(offset)) : address;
@@ -116,7 +121,7 @@ static void put_shadows(Walk *walk, IRJumpKind kind)
 
 static void copy_lane(Walk *walk, UInt to, UInt from, IRExpr *is_valid)
 {
-    if (is_valid->tag == Iex_Const && !is_valid->Iex.Const.con->Ico.U64)
+    if (is_zero(is_valid))
         return;
     ir_call(walk->out, "copy_lane", tracking_copy_lane, mkIRExprVec_2(ir_word(to), ir_word(from)),
             is_valid->tag == Iex_Const
@@ -203,7 +208,8 @@ static void on_get(Walk *walk, Value *value, Int offset, UInt size)
     value->is_local = offset == ARCH_SP;
     if (!is_general_register(offset) || offset % WORD || !value->is_moved)
         return;
-    value->from[0] = get_shadow(walk, (UInt)offset);
+    IRExpr *from = get_shadow(walk, (UInt)offset);
+    value->from[0] = is_zero(from) ? NULL : from;
     value->size = size;
     value->is_outside = True;
 }

@@ -20,11 +20,11 @@ def executed(command: list, *selection: str) -> list:
 
 def test_libtcc() -> None:
     rows = executed([guest("tcc_fib.c", "-ltcc", "-ldl")], "-F", "fib")
-    assert len(rows) > 20 and all("tcc_compile_string" in row["emitter"] for row in rows)
+    assert len(rows) > 20 and all("gen_function" in row["emitter"] for row in rows)
     calls = [row for row in rows if row["calls"]]
     assert len(calls) == 3 and all("gfunc_call" in row["emitter"] for row in calls)
     for row in calls:
-        assert "tcc_relocate" in " ".join(row["other_emitters"][-1]["emitter"])
+        assert "relocate_section" in row["other_emitters"][0]["emitter"]
 
 
 def test_node() -> None:
