@@ -9,6 +9,7 @@
 
 #include "jitreg/cli/code/frames.h"
 #include "jitreg/cli/code/page.h"
+#include "jitreg/cli/console/print.h"
 
 enum {
     MOST_CALLEES = 5, /* of one instruction, while folding */
@@ -137,7 +138,7 @@ static void describe(const Job *job, const JrCodeRow *row, JrPageLine *line)
     int head = row->has_target ? (int)(strrchr(text, ' ') - text) : 0;
     if (function) {
         line->text =
-            jr_format("  %.*s %s", head, text, jr_function_name(job->lister->functions, function));
+            jr_format("  %.*s %s", head, text, jr_brief_function(job->lister->functions, function));
         line->may_cut = true;
     } else if (row->has_target && is_inside(job, row->target)) {
         line->text = jr_format("  %.*s %" PRIx64, head, text, row->target - job->base);
@@ -182,7 +183,7 @@ static char *note_on(const Job *job, const JrCodeRow *row)
         return note_on_branch(ran);
     if (!row->has_target && has_sole_callee(job, row))
         return jr_format("-> %s",
-                         jr_function_name(job->lister->functions, calls_of(job, row)->function));
+                         jr_brief_function(job->lister->functions, calls_of(job, row)->function));
     return NULL;
 }
 
@@ -195,7 +196,7 @@ static void add_callees(Job *job, const JrCodeRow *row)
     uint32_t shown = job->lister->folds && count > MOST_CALLEES + 1 ? MOST_CALLEES : count;
     for (uint32_t i = 0; i < shown; i++) {
         char *text = jr_format("      %s -> %s", jr_count(calls[i].count).text,
-                               jr_function_name(job->lister->functions, calls[i].function));
+                               jr_brief_function(job->lister->functions, calls[i].function));
         jr_page_add(&job->page, (JrPageLine){.text = text, .may_cut = true});
     }
     if (shown < count)

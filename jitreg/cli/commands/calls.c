@@ -7,6 +7,7 @@
 #include "jitreg/cli/commands/commands.h"
 #include "jitreg/cli/console/columns.h"
 #include "jitreg/cli/console/print.h"
+#include "jitreg/cli/console/shorten.h"
 #include "jitreg/cli/console/value_text.h"
 #include "jitreg/cli/files/input.h"
 #include "jitreg/cli/reading/patterns.h"
@@ -128,15 +129,19 @@ static void print_call(const Calls *calls, JrColumns *columns, const Call *call)
         jr_put_decimal(id, ids[i]);
         jr_columns_cell(columns, id);
     }
-    if (!jr_columns_rest(columns))
+    const char *values = call->values ? call->values : "";
+    const char *early = call->flags & JR_CALL_INHERITED ? "  /* entered earlier */" : "";
+    const char *cut = call->flags & JR_CALL_CUT ? "  /* no return seen */" : "";
+    size_t beside = jr_text_width(values) + strlen(early) + strlen(cut);
+    if (!jr_columns_rest(columns)) {
+        jr_columns_want(columns, &calls->reading.functions, call->function, beside);
         return;
+    }
     JrBuffer line = {0};
     jr_buffer_function(&line, &calls->reading.functions, call->function,
-                       jr_terminal_room(columns->used));
+                       jr_terminal_room(columns->used + beside));
     jr_buffer_write(&line);
-    printf("%s%s%s\n", call->values ? call->values : "",
-           call->flags & JR_CALL_INHERITED ? "  /* entered earlier */" : "",
-           call->flags & JR_CALL_CUT ? "  /* no return seen */" : "");
+    printf("%s%s%s\n", values, early, cut);
     free(line.bytes);
 }
 

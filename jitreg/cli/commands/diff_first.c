@@ -11,7 +11,8 @@
 #include "jitreg/cli/parting/search.h"
 
 enum {
-    FRAMES_SHOWN = 20
+    FRAMES_SHOWN = 20,
+    BESIDE_CALL = 26, /* the most columns that a line needs for its other words */
 };
 
 static const char *const side_names[] = {"old", "new"};
@@ -20,8 +21,12 @@ static void print_call(const JrParting *parting, uint32_t function, const JrValu
                        const JrValues *result)
 {
     JrBuffer text = {0};
+    jr_buffer_arguments(&text, arguments);
+    jr_buffer_result(&text, result);
+    size_t room = jr_terminal_room(BESIDE_CALL + text.size);
+    text.size = 0;
     if (function)
-        jr_buffer_function(&text, &parting->reading.functions, function, SIZE_MAX);
+        jr_buffer_function(&text, &parting->reading.functions, function, room);
     else
         jr_buffer_text(&text, "<unknown frame>");
     jr_buffer_arguments(&text, arguments);

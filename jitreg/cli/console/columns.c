@@ -79,6 +79,17 @@ void jr_columns_amount(JrColumns *columns, uint64_t amount, JrClock clock)
     widen(columns, column, unit, unit);
 }
 
+void jr_columns_want(JrColumns *columns, const JrFunctions *functions, uint32_t function,
+                     size_t beside)
+{
+    if (!may_round(columns) || columns->wanted >= beside + NAME_ROOM)
+        return;
+    char *name = jr_telling_part(jr_function_name(functions, function));
+    size_t width = jr_text_width(name) + strlen(basename(jr_function_object(functions, function)));
+    columns->wanted = MAX(columns->wanted, beside + MIN(width + strlen("  []"), NAME_ROOM));
+    free(name);
+}
+
 void jr_columns_function(JrColumns *columns, const JrFunctions *functions, uint32_t function,
                          uint32_t depth)
 {
@@ -90,15 +101,9 @@ void jr_columns_function(JrColumns *columns, const JrFunctions *functions, uint3
         free(indent.bytes);
         jr_print_function_in(functions, function, jr_terminal_room(used));
         putchar('\n');
-        return;
+    } else {
+        jr_columns_want(columns, functions, function, MIN(2 * (size_t)depth, INDENT_ROOM));
     }
-    size_t indent = MIN(2 * (size_t)depth, INDENT_ROOM);
-    if (!may_round(columns) || columns->wanted >= indent + NAME_ROOM)
-        return;
-    char *name = jr_telling_part(jr_function_name(functions, function));
-    size_t width = jr_text_width(name) + strlen(basename(jr_function_object(functions, function)));
-    columns->wanted = MAX(columns->wanted, indent + MIN(width + strlen("  []"), NAME_ROOM));
-    free(name);
 }
 
 static bool leaves_room(JrColumns *columns)

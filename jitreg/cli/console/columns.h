@@ -42,6 +42,10 @@ void jr_columns_amount(JrColumns *columns, uint64_t amount, JrClock clock);
 /* Ends a row's cells. True if the caller is now to print the rest of the line. */
 bool jr_columns_rest(JrColumns *columns);
 
+/* While measuring: asks for room for a function's name, and `beside` more columns. */
+void jr_columns_want(JrColumns *columns, const JrFunctions *functions, uint32_t function,
+                     size_t beside);
+
 /* Ends a row with a function, `depth` levels in, that fits the screen. */
 void jr_columns_function(JrColumns *columns, const JrFunctions *functions, uint32_t function,
                          uint32_t depth);

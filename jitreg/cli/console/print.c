@@ -118,6 +118,14 @@ void jr_print_function_and_object(const JrFunctions *functions, uint32_t functio
     jr_print_function_in(functions, function, SIZE_MAX);
 }
 
+const char *jr_brief_function(const JrFunctions *functions, uint32_t function)
+{
+    const char *name = jr_function_name(functions, function);
+    if (jr_text_width(name) <= jr_terminal_width() / 2)
+        return name;
+    return jr_label(&labels, function, name, "", jr_terminal_width() / 2).text;
+}
+
 size_t jr_buffer_indent(JrBuffer *buffer, uint32_t depth, size_t room)
 {
     uint32_t levels = room >= 120 ? 40 : room >= 80 ? 20 : 10;

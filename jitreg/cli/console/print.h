@@ -31,6 +31,10 @@ void jr_print_function_and_object(const JrFunctions *functions, uint32_t functio
  * directories of a namesake's file. */
 char *jr_function_note(const JrFunctions *functions, uint32_t function, bool is_short);
 
+/* For a name that will be cut at the end of its line: shortened to half of the
+ * terminal's width. Valid until the exit. */
+const char *jr_brief_function(const JrFunctions *functions, uint32_t function);
+
 /* Two spaces a level. Before it leaves too little of the room for a name, it starts over, and shows
  * the depth as a number. Gives the columns used. */
 size_t jr_buffer_indent(JrBuffer *buffer, uint32_t depth, size_t room);

@@ -69,7 +69,7 @@ void jr_terminal_start(JrColorChoice color, bool pager, bool wide)
     terminal.wants_pager = pager && capable;
     terminal.shows_output = isatty(STDOUT_FILENO);
     terminal.may_draw = is_capable(STDERR_FILENO);
-    terminal.width = find_width();
+    terminal.width = wide ? UINT16_MAX : find_width();
     terminal.fits = !wide && (terminal.width || terminal.shows_output);
     terminal.next_draw = seconds() + 1;
 }

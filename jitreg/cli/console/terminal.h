@@ -19,7 +19,7 @@ void jr_terminal_start(JrColorChoice color, bool pager, bool wide);
 /* Starts the pager, if one is wanted. Call before the first output. */
 void jr_terminal_page(void);
 
-/* COLUMNS if that is set, else the terminal's width, else 80. */
+/* COLUMNS if that is set, else the terminal's width, else 80. Very large under --wide. */
 unsigned jr_terminal_width(void);
 
 /* How many columns of a line are left after `used`. SIZE_MAX where tables are not made to fit:
