@@ -40,6 +40,14 @@ static const JrSeenStack *stack_of(const JrPartingSide *side)
     return &side->stacks[side->step.track];
 }
 
+static void print_name(const JrParting *parting, uint32_t function)
+{
+    const JrFunctions *functions = &parting->reading.functions;
+    fputs(jr_terminal_room(0) == SIZE_MAX ? jr_function_name(functions, function)
+                                          : jr_brief_function(functions, function),
+          stdout);
+}
+
 static void print_verdict(const JrParting *parting)
 {
     printf("%sThe traces part in ", jr_style(JR_STYLE_BOLD));
@@ -50,10 +58,9 @@ static void print_verdict(const JrParting *parting)
     else
         fputs(parting->kind == JR_PARTS_IN_RESULT ? "the result of " : "the return of ", stdout);
     if (parting->kind != JR_PARTS_IN_CALLEE)
-        fputs(jr_function_name(&parting->reading.functions, parting->sides[true].step.function),
-              stdout);
-    printf(", after %s in its thread.%s\n\n", jr_count_of(parting->history->calls, "call").text,
-           jr_style(JR_STYLE_PLAIN));
+        print_name(parting, parting->sides[true].step.function);
+    printf(",%cafter %s in its thread.%s\n\n", jr_terminal_room(0) == SIZE_MAX ? ' ' : '\n',
+           jr_count_of(parting->history->calls, "call").text, jr_style(JR_STYLE_PLAIN));
 }
 
 static void print_step(const JrParting *parting, bool is_new)

@@ -96,19 +96,18 @@ static void print_text_row(const Report *report, JrColumns *columns, const JrRow
 static void print_summary(const Report *report)
 {
     const JrTotals *totals = &report->totals;
-    printf("%s", jr_amount(totals->whole, report->reading.clock).text);
+    int used = printf("%s", jr_amount(totals->whole, report->reading.clock).text);
     if (report->reading.sampled)
-        fputs(" sampled", stdout);
+        used += printf(" sampled");
     else
-        printf(", %s", jr_count_of(totals->calls, "call").text);
-    printf(", %s %s; ", jr_count(totals->count).text,
-           (totals->count == 1 ? group_nouns : group_plurals)[report->grouping]);
-    if (report->hides_callees)
-        puts("self includes the callees that were left out");
-    else if (totals->jit)
-        printf("%s in JIT code\n", jr_share(totals->jit, totals->whole).text);
-    else
-        puts("none in JIT code");
+        used += printf(", %s", jr_count_of(totals->calls, "call").text);
+    used += printf(", %s %s", jr_count(totals->count).text,
+                   (totals->count == 1 ? group_nouns : group_plurals)[report->grouping]);
+    char *share = jr_format("%s in JIT code",
+                            totals->jit ? jr_share(totals->jit, totals->whole).text : "none");
+    jr_columns_end_heading(
+        used, report->hides_callees ? "self includes the callees that were left out" : share);
+    free(share);
 }
 
 static void print_text(const Report *report)

@@ -108,11 +108,13 @@ void jr_write_comparison_text(JrComparison *comparison, const JrVerdict *verdict
     (void)verdict;
     const uint64_t *wholes = comparison->wholes;
     const char *noun = comparison->detail == JR_SIDE_OPCODES ? "opcode" : "function";
-    printf("From %s to %s%s (%s); %s changed\n",
-           jr_comparison_amount(comparison, wholes[JR_OLD]).text,
-           jr_comparison_amount(comparison, wholes[JR_NEW]).text,
-           comparison->measure == JR_MEASURE_CALLS ? " calls" : "", jr_growth(wholes).text,
-           jr_count_of(comparison->count, noun).text);
+    int used =
+        printf("From %s to %s%s (%s)", jr_comparison_amount(comparison, wholes[JR_OLD]).text,
+               jr_comparison_amount(comparison, wholes[JR_NEW]).text,
+               comparison->measure == JR_MEASURE_CALLS ? " calls" : "", jr_growth(wholes).text);
+    char *changed = jr_format("%s changed", jr_count_of(comparison->count, noun).text);
+    jr_columns_end_heading(used, changed);
+    free(changed);
     if (comparison->count) {
         putchar('\n');
         print_table(comparison, options->limit);

@@ -124,6 +124,12 @@ static void lay_out(JrColumns *columns)
     leaves_room(columns);
 }
 
+void jr_columns_end_heading(int used, const char *clause)
+{
+    bool fits = strlen("; ") + strlen(clause) <= jr_terminal_room((size_t)MAX(used, 0));
+    printf(";%c%s\n", fits ? ' ' : '\n', clause);
+}
+
 void jr_columns_finish(const JrColumns *columns)
 {
     if (columns->hidden)

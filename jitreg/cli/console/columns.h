@@ -53,6 +53,10 @@ void jr_columns_function(JrColumns *columns, const JrFunctions *functions, uint3
 /* A whole row of titles; NULL ones are left out, and the last is that of the rest. */
 void jr_columns_titles(JrColumns *columns, const char *const *titles, unsigned count);
 
+/* Ends a table's heading, of which `used` columns are printed, with "; " and a clause. That takes a
+ * line of its own if it does not fit. */
+void jr_columns_end_heading(int used, const char *clause);
+
 /* After the last row: says so if columns have gone. */
 void jr_columns_finish(const JrColumns *columns);
 

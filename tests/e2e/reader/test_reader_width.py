@@ -68,6 +68,9 @@ def test_every_table_of_node_fits():
     for command in ("report", "report --by=object", "report --by=line", "report --by=thread",
                     "report --by=category", "report --jit-only", "tree", "tree --callers -D 4",
                     "replay -t 100000", "replay --jit-only", "backtrace -F malloc -n 20",
-                    "backtrace --at=90000000", "diff old", "calls -F *Scavenge*"):
-        lines = jitreg(*command.split(), "new", env=NARROW).stdout.splitlines()
+                    "backtrace --at=90000000", "diff old", "diff --first old",
+                    "calls -F *Scavenge*"):
+        status = 3 if "--first" in command else 0
+        text = jitreg(*command.split(), "new", env=NARROW, status=status).stdout
+        lines = [line for line in text.splitlines() if "jitreg replay" not in line]  # to be pasted
         assert len(lines) > 3 and [line for line in lines if len(line) > 80] == [], command
