@@ -125,6 +125,7 @@ cli_sources += jitreg/cli/reading/relatives.c
 cli_sources += jitreg/cli/reading/rules.c
 cli_sources += jitreg/cli/reading/tiers.c
 cli_sources += jitreg/cli/reading/totals.c
+cli_sources += jitreg/cli/setup/children.c
 cli_sources += jitreg/cli/setup/launch.c
 cli_sources += jitreg/cli/setup/list.c
 cli_sources += jitreg/cli/setup/places.c

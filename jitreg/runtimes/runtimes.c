@@ -8,6 +8,11 @@
 #define PERF_MAP "perf-%p.map"
 #define JITDUMP "jit-%p.dump"
 #define NODE_PUBLISHES "--perf?prof --perf?basic?prof* --no*perf?*prof"
+/* A script may have options of its own, such as --log-level. */
+#define NODE_LOGS                                                                                  \
+    "--prof --prof?cpp --prof?browser?mode --log --logfile* --log?all --log?api --log?code* "      \
+    "--log?deopt --log?feedback* --log?function* --log?handles --log?ic --log?internal* "          \
+    "--log?maps* --log?source* --log?suspect --log?timer* --trace?ic --trace?maps*"
 #define RUBY_HAS_CHOSEN "--yjit-perf* --zjit* --rjit* --disable*jit*"
 
 /* Fills in what all options of one runtime share. */
@@ -40,7 +45,7 @@ const JrRuntime jr_runtimes[] = {
                  .unless = NODE_PUBLISHES, .needs = "--perf-prof", .creates = JITDUMP},
                 {JR_PRELOAD, JR_IF_LINES, .file = "jitreg/unbuffered.so", .unless = NODE_PUBLISHES,
                  .needs = "--perf-prof"},
-                {JR_ONLY_REMOVE, .unless = NODE_PUBLISHES " --prof --prof?* --log*",
+                {JR_ONLY_REMOVE, .unless = NODE_PUBLISHES " " NODE_LOGS,
                  .creates = "isolate-0x*-%p-v8.log"},
                 {JR_ADD_TO_VARIABLE, .variable = "NODE_OPTIONS",
                  .text = "--interpreted-frames-native-stack",
@@ -55,6 +60,10 @@ const JrRuntime jr_runtimes[] = {
         .name = "HotSpot",
         .programs = "java",
         .libraries = "libjvm.so libjli.so",
+        /* Java would say on stderr that it has picked up the variable. */
+        .tools = "jar jarsigner javac javadoc javap jcmd jdeps jlink jmod jpackage jps jshell "
+                 "jstack keytool",
+        .tool_prefix = "-J",
         .option_variables = "JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS",
         .advice = "Run java with -XX:+UnlockDiagnosticVMOptions -XX:+DumpPerfMapAtExit.",
         .settings =
@@ -123,6 +132,7 @@ const JrRuntime jr_runtimes[] = {
         .programs = "php php?.? php?? php-cgi* php-fpm*",
         .makers = "opcache.so",
         .advice = "Run php with -d opcache.jit_debug=0x10.",
+        .needs_older_files = true,
         .repeats_unaided = true,
         /* PHP ignores the settings that it does not know. */
         .settings =
@@ -131,7 +141,10 @@ const JrRuntime jr_runtimes[] = {
                 {PHP_OPTION("jit", "tracing")},
                 {PHP_OPTION("jit_buffer_size", "64M")},
                 {PHP_OPTION("jit_debug", "0x10"), .creates = PERF_MAP},
-                {PHP_OPTION("file_update_protection", "0")},
+                /* With 0, or with rarer checks, a script that rewrites a file and includes it
+                 * again would get the old code. */
+                {PHP_OPTION("file_update_protection", "1")},
+                {PHP_OPTION("revalidate_freq", "0")},
                 {WHOLE_STACKS},
             },
     },

@@ -68,6 +68,9 @@ typedef struct {
     const char *called;
     const char *beside; /* PROGRAM embeds the runtime if PROGRAM with this ending is a file too */
     const char *makers; /* a list of the further objects that make its code executable */
+    /* A list of the programs that embed it and yet take its options, each after `tool_prefix`. */
+    const char *tools;
+    const char *tool_prefix;
     /* Variables from which the runtime takes options, with one space between them. */
     const char *option_variables;
     /* How to get names without `jitreg run`, as a sentence. NULL if unnamed code of this runtime is
@@ -75,6 +78,8 @@ typedef struct {
     const char *advice;
     /* Its agent cannot learn of a few stubs, so there is no note once some code has a name. */
     bool has_hidden_stubs;
+    /* It does not compile a file that was written in the second in which it starts. */
+    bool needs_older_files;
     bool repeats_unaided;                /* its counts repeat with no JR_IF_REPEATABLE setting */
     JrSetting settings[JR_SETTINGS_MAX]; /* those that are not used have no `kind` */
 } JrRuntime;

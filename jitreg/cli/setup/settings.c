@@ -32,12 +32,23 @@ static char *text_of(const JrSetting *setting)
     return whole;
 }
 
+/* What goes before each of the runtime's options, or NULL if the program does not take them. */
+static const char *prefix_of_options(const JrProgram *program, const JrRuntime *runtime,
+                                     unsigned conditions)
+{
+    if (!(conditions & JR_IF_EMBEDDED))
+        return "";
+    return jr_runtimes_match(runtime->tools, basename(program->path)) ? runtime->tool_prefix : NULL;
+}
+
 /* All that a setting's `unless` is matched against. */
-static JrList words_of_user(const JrProgram *program, const JrRuntime *runtime)
+static JrList words_of_user(const JrProgram *program, const JrRuntime *runtime, const char *prefix)
 {
     JrList words = {0};
     JrList variables = {0};
-    jr_list_add_all(&words, program->command.at + 1, program->command.count - 1);
+    size_t size = prefix ? strlen(prefix) : 0;
+    for (char **word = program->command.at + 1; *word; word++)
+        jr_list_add(&words, "%s", *word + (size && strncmp(*word, prefix, size) == 0 ? size : 0));
     jr_list_split(&variables, runtime->option_variables);
     for (size_t i = 0; i < variables.count; i++)
         jr_list_split(&words, getenv(variables.at[i]));
@@ -91,10 +102,10 @@ static void change_environment(JrSettings *settings, const JrSetting *setting, c
 }
 
 /* Gives whether it went into the environment. */
-static bool add(JrSettings *settings, const JrSetting *setting, bool is_embedded)
+static bool add(JrSettings *settings, const JrSetting *setting, const char *prefix)
 {
     char *text = text_of(setting);
-    bool is_argument = setting->kind == JR_ADD_ARGUMENTS && !is_embedded;
+    bool is_argument = setting->kind == JR_ADD_ARGUMENTS && prefix;
     bool is_option = setting->kind == JR_ADD_VALGRIND_OPTION;
     JrList words = {0};
     if (is_argument && !setting->file)
@@ -103,8 +114,11 @@ static bool add(JrSettings *settings, const JrSetting *setting, bool is_embedded
         jr_list_add(&words, "%s", text);
     else
         change_environment(settings, setting, text);
-    jr_list_add_all(is_option ? &settings->options : &settings->arguments, words.at, words.count);
-    jr_list_add_all(&settings->added, words.at, words.count);
+    for (size_t i = 0; i < words.count; i++) {
+        JrList *list = is_option ? &settings->options : &settings->arguments;
+        jr_list_add(list, "%s%s", is_option ? "" : prefix, words.at[i]);
+        jr_list_add(&settings->added, "%s", list->at[list->count - 1]);
+    }
     jr_list_free(&words);
     free(text);
     return !is_argument && !is_option;
@@ -123,7 +137,8 @@ static void make_for_runtime(JrSettings *settings, const JrProgram *program, siz
                              unsigned conditions)
 {
     const JrRuntime *runtime = &jr_runtimes[row];
-    JrList user = words_of_user(program, runtime);
+    const char *prefix = prefix_of_options(program, runtime, conditions);
+    JrList user = words_of_user(program, runtime, prefix);
     unsigned known = 0;
     for (size_t i = 0; i < JR_SETTINGS_MAX && runtime->settings[i].kind; i++) {
         const JrSetting *setting = &runtime->settings[i];
@@ -133,12 +148,13 @@ static void make_for_runtime(JrSettings *settings, const JrProgram *program, siz
             !has_its_file(settings, setting))
             continue;
         have_removed(settings, setting->creates);
-        if (setting->kind != JR_ONLY_REMOVE && add(settings, setting, conditions & JR_IF_EMBEDDED))
+        if (setting->kind != JR_ONLY_REMOVE && add(settings, setting, prefix))
             jr_list_add(&settings->made, "%zu", row * JR_SETTINGS_MAX + i);
     }
     jr_list_free(&user);
     jr_list_add(&settings->runtimes, "%s", runtime->name);
     settings->has_runtime |= runtime->programs != NULL;
+    settings->needs_older_files |= runtime->needs_older_files;
     if ((conditions & JR_IF_REPEATABLE & ~known) && runtime->programs && !runtime->repeats_unaided)
         jr_list_add(&settings->unrepeatable, "%s", runtime->name);
 }

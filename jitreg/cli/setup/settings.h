@@ -12,6 +12,7 @@ typedef struct {
     JrList variables; /* the names of those that have changed */
     JrList made;      /* a mark for each setting that is in the environment; it has no spaces */
     bool has_runtime; /* and not just a library such as PCRE2, which grep uses too */
+    bool needs_older_files; /* as in JrRuntime */
 
     /* For the user. */
     JrList runtimes;     /* the names of those that were recognised */

@@ -55,7 +55,7 @@ def test_install_and_uninstall():
     headers = run("gcc", "-MM", *flags, GUESTS / "all_macros.c").stdout.split()
     assert {str(installed[f"valgrind/{name}.h"]) for name in ("jitreg", "valgrind")} <= set(headers)
 
-    run(installed["bin/valgrind"], "--tool=jitreg", "/bin/true",
+    run(installed["bin/jitreg"], "record", "env", "/bin/true",
         env={"VALGRIND_LIB": installed["valgrind/default.supp"].parent})
     assert "/bin/true" in run(installed["bin/jitreg"], "info").stdout
 

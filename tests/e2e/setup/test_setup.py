@@ -115,6 +115,31 @@ def test_a_child_does_not_write_over_the_log():
     assert "Command: ./mono" in Path(*Path().glob("log.*")).read_text()
 
 
+def test_a_child_in_another_directory_keeps_to_the_runs_files():
+    Path("a%b,c/sub").mkdir(parents=True)
+    os.chdir("a%b,c")
+    Path("mine.supp").touch()
+    result = jitreg("run", "--tool=callgrind", "--log-file=log", "sh", "-c", "cd sub; ls; true")
+    assert result.stdout == "" and not os.listdir("sub")
+    assert len(list(Path().glob("callgrind.out.*"))) == 2
+    assert len(list(Path().glob("log.*"))) == 1
+    jitreg("record", "--suppressions=mine.supp", "sh", "-c", "cd sub; /bin/true")
+
+
+def test_the_log_stays_out_of_a_file_that_has_taken_its_descriptor():
+    result = run("sh", "-c", '"$@" 9>log', "sh", BIN / "jitreg", "run", "--tool=none", "-v",
+                 "--log-fd=9", "sh", "-c", "/bin/true 9>data; /bin/true 9>&-; /bin/echo")
+    assert Path("data").read_text() == "" and "descriptor" not in result.stderr
+    assert "Command: /bin/echo" in Path("log").read_text()
+
+
+def test_a_scripts_own_options_do_not_keep_the_log_of_node():
+    removal = "--jit-remove=isolate-0x*-%p-v8.log"
+    assert removal in planned(mimic("node"), "app.js", "--log-level=2", "--profile")[1]
+    for option in "--prof", "--log_deopt", "--logfile=x":
+        assert removal not in planned("./node", option, "app.js")[1]
+
+
 def test_a_setuid_child_runs_natively():
     Path(mimic("other")).chmod(0o4755)
     assert said(launch("sh", "-c", "./other x"), "arguments") == ["[x]"]
@@ -155,6 +180,8 @@ def test_programs_that_embed_a_runtime():
                              guest("plugin.c", "-shared", "-fPIC", "-Wl,-soname,libjvm.so")), ".")
     variables, _, command = planned(host)
     assert "-XX:+PreserveFramePointer" in variables["JAVA_TOOL_OPTIONS"] and command == [host]
+    variables, _, command = planned(shutil.copy(host, "./javac"), "-J-XX:-PreserveFramePointer")
+    assert not variables and [word[:12] for word in command[1:]] == ["-J-agentpath", "-J-XX:-Prese"]
     Path("App.runtimeconfig.json").touch()
     assert planned(mimic("App"))[0]["DOTNET_PerfMapEnabled"]
 
@@ -217,6 +244,6 @@ def test_only_the_users_of_pcre2_count():
     """ls loads the library too, for libselinux."""
     def mentions(program):
         result = jitreg("run", "--dry-run", need_program(program))
-        return "pcre2" in result.stdout + result.stderr
+        return "pcre2.so" in result.stdout + result.stderr
 
     assert mentions("grep") and not mentions("ls")

@@ -84,6 +84,24 @@ def test_npm_test():
     assert "JS:*fib" in jitreg("report", *Path().glob("jitreg.out.*")).stdout
 
 
+def test_php_sees_the_files_that_it_rewrites_and_compiles_a_new_script():
+    Path("part.php").write_text("<?php return 1;")
+    os.utime("part.php", (1, 1))
+    Path("app.php").write_text("""<?php echo include "part.php";
+        foreach ([2, 3, 4] as $n) {
+            file_put_contents("part.php", "<?php return $n;");
+            echo include "part.php";
+        }
+        echo opcache_is_script_cached(__FILE__) ? " compiled" : "";""")
+    assert jitreg("run", "--tool=none", need_program("php"), "app.php").stdout == "1234 compiled"
+
+
+def test_a_tool_of_the_jdk_prints_what_it_does_natively():
+    native = run(need_program("javac"), "--version")
+    result = jitreg("run", "-q", "--tool=none", need_program("javac"), "--version", timeout=600)
+    assert (result.stdout, result.stderr) == (native.stdout, native.stderr)
+
+
 def test_a_worker_takes_the_arguments_of_its_node():
     Path("app.js").write_text("""const {Worker} = require("worker_threads");
         new Worker("console.log(12345)",
