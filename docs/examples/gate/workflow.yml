@@ -19,6 +19,7 @@ jobs:
       - name: Compare with the base
         run: ci/compare-commits HEAD^ HEAD node bench.js
         env:
+          GATE_FILTER: --not-category=compiler,naming
           GATE_LIMITS: --fail-above=1 --fail-function-above=10
       - name: Show the verdict
         if: always()

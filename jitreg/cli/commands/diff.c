@@ -10,6 +10,7 @@
 #include "jitreg/cli/compare/writers.h"
 
 #define FORMATS "text|json|markdown|flamegraph"
+#define GROUPS "function|opcode|inline"
 
 enum {
     FAILURES_NAMED = 5
@@ -62,15 +63,20 @@ static JrLimits parse_limits(const JrOptions *options)
 
 static JrComparison plan(const JrOptions *options, bool draws)
 {
+    static const JrSideDetail groups[] = {JR_SIDE_FUNCTIONS, JR_SIDE_OPCODES, JR_SIDE_INLINES};
+    JrSideDetail detail = groups[jr_choose("by", options->group, GROUPS)];
     JrMeasure measure = jr_choose("sort", options->sort, JR_MEASURES);
-    bool by_opcode = jr_choose("by", options->group, "function|opcode");
-    if (by_opcode && measure != JR_MEASURE_SELF)
-        jr_misuse("--by=opcode compares only self");
-    if (draws && (by_opcode || measure == JR_MEASURE_CALLS))
-        jr_misuse("a flame graph shows neither opcodes nor calls");
-    JrSideDetail detail = by_opcode                              ? JR_SIDE_OPCODES
-                          : draws || measure == JR_MEASURE_TOTAL ? JR_SIDE_CONTEXTS
-                                                                 : JR_SIDE_FUNCTIONS;
+    bool drops = options->not_categories.count;
+    if (detail != JR_SIDE_FUNCTIONS && measure != JR_MEASURE_SELF)
+        jr_misuse("--by=%s compares only self", options->group);
+    if (detail != JR_SIDE_FUNCTIONS && (draws || drops))
+        jr_misuse("--by=%s cannot go with a flame graph or --not-category", options->group);
+    if (draws && measure == JR_MEASURE_CALLS)
+        jr_misuse("a flame graph does not compare calls");
+    if (options->category_files.count && !drops)
+        jr_misuse("--categories goes with --not-category");
+    if (draws || drops || measure == JR_MEASURE_TOTAL)
+        detail = JR_SIDE_CONTEXTS;
     return (JrComparison){
         .measure = measure, .detail = detail, .exact_names = options->exact_names};
 }
@@ -128,14 +134,15 @@ const JrCommand jr_diff_command = {
                "the first that differs, and the status is then 3.\n\n"
                "Formats: " FORMATS " [text, or by the name of the file]\n"
                "Sort keys, which also choose what is compared: " JR_MEASURES " [self]\n"
-               "Groups: function|opcode [function]; opcode needs --mode=code\n\n"
+               "Groups: " GROUPS " [function]; the last two need --mode=code\n\n"
                "Examples:\n"
                "  jitreg diff before.trace after.trace -n 20\n"
                "  jitreg diff before.trace after.trace -F run_query --fail-above=2\n"
                "  jitreg diff before after --fail-function-above=5 --format=markdown\n"
+               "  jitreg diff before after --not-category=compiler,naming --fail-above=1\n"
                "  jitreg diff before after -o changes.svg\n"
                "  jitreg diff --first --jit-only good.trace bad.trace\n",
-    .takes = JR_TAKES_FILTERS | JR_TAKES_FIRST | JR_TAKES_FORMAT | JR_TAKES_SORT | JR_TAKES_GROUP |
-             JR_TAKES_LIMIT | JR_TAKES_FAIL_ABOVE,
+    .takes = JR_TAKES_FILTERS | JR_TAKES_FIRST | JR_TAKES_CATEGORIES | JR_TAKES_FORMAT |
+             JR_TAKES_SORT | JR_TAKES_GROUP | JR_TAKES_LIMIT | JR_TAKES_FAIL_ABOVE,
     .run = run,
 };

@@ -139,10 +139,9 @@ static void print_agreement(const JrParting *parting)
 
 int jr_diff_first(const JrOptions *options)
 {
-    if (options->format || options->fail_function_above || options->min_share)
-        jr_misuse("--first takes no --format, --fail-function-above or --min-share");
     if (options->sort || options->group || options->fail_above || options->limit != UINT64_MAX ||
-        options->format || options->fail_function_above || options->min_share)
+        options->format || options->fail_function_above || options->min_share ||
+        options->not_categories.count || options->category_files.count)
         jr_misuse("--first compares single calls, and takes only the filters and --exact-names");
     JrParting parting;
     jr_parting_search(&parting, options);

@@ -53,6 +53,11 @@ static inline uint64_t jr_distance(const uint64_t values[2])
                                            : values[JR_OLD] - values[JR_NEW];
 }
 
+static inline bool jr_comparison_has_calls(const JrComparison *comparison)
+{
+    return !comparison->reading.sampled && !comparison->sides[JR_NEW].totals.only_self;
+}
+
 /* A value of the measure, with its unit unless it counts calls. */
 JrFigure jr_comparison_amount(const JrComparison *comparison, uint64_t value);
 

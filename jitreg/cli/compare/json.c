@@ -55,7 +55,7 @@ static void print_change(const JrComparison *comparison, const JrFunctionChange 
         jr_print_json(change->detail);
     fputs(*change->detail ? ", " : "null, ", stdout);
     print_values(change->values);
-    if (comparison->reading.sampled || comparison->detail == JR_SIDE_OPCODES)
+    if (!jr_comparison_has_calls(comparison))
         fputs(", \"old_calls\": null, \"new_calls\": null", stdout);
     else
         printf(", \"old_calls\": %" PRIu64 ", \"new_calls\": %" PRIu64, change->calls[JR_OLD],

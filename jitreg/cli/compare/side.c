@@ -9,6 +9,7 @@
 
 #include "jitreg/cli/code/groups.h"
 #include "jitreg/cli/console/heap.h"
+#include "jitreg/cli/reading/categories.h"
 #include "jitreg/cli/reading/code.h"
 #include "jitreg/cli/reading/contexts.h"
 
@@ -32,6 +33,36 @@ static JrList list_recordings(const char *path)
     if (!paths.count)
         jr_fail("the directory %s holds no recording", path);
     return paths;
+}
+
+static unsigned find_category(const JrCategories *categories, const char *name)
+{
+    unsigned category = jr_categories_find(categories, name);
+    if (!category)
+        jr_misuse("there is no category '%s'; `jitreg report --by=category` shows a run's", name);
+    return category;
+}
+
+/* Unlike what a filter leaves out, their cost goes to no caller. */
+static void drop_categories(JrTree *tree, const JrFunctions *functions, const JrOptions *options)
+{
+    JrCategories *categories = jr_categories_new(&options->category_files, functions);
+    bool is_dropped[JR_CATEGORY_LAST + 1] = {false};
+    for (size_t i = 0; i < options->not_categories.count; i++)
+        is_dropped[find_category(categories, options->not_categories.items[i])] = true;
+    JrPlacing *placings = jr_alloc(&jr_heap, tree->count + 1, sizeof *placings);
+    tree->nodes[0].figures.total = 0;
+    for (size_t i = 1; i <= tree->count; i++) {
+        JrNode *node = &tree->nodes[i];
+        placings[i] = jr_categories_place(categories, node->label, placings[node->parent]);
+        if (is_dropped[placings[i].category])
+            node->figures = (JrFigures){0};
+        node->figures.total = node->figures.self;
+    }
+    for (size_t i = tree->count; i > 0; i--)
+        tree->nodes[tree->nodes[i].parent].figures.total += tree->nodes[i].figures.total;
+    free(placings);
+    jr_categories_free(categories);
 }
 
 static JrTotals add_up(const JrTree *tree, size_t function_count)
@@ -67,13 +98,18 @@ JrSide jr_side_read(JrReading *reading, const JrOptions *options, const char *pa
     reading->observe = note_conditions;
     reading->observer = &side.conditions;
     if (detail == JR_SIDE_CONTEXTS && jr_code_is_named(&own))
-        jr_fail("--mode=code keeps no totals or call stacks; compare self or calls, in a table");
+        jr_fail("--mode=code keeps no totals or call stacks, which --sort=total, --not-category "
+                "and a flame graph need");
     if (detail == JR_SIDE_CONTEXTS) {
         side.contexts = jr_contexts_read(reading, &own);
+        if (own.not_categories.count)
+            drop_categories(&side.contexts, &reading->functions, &own);
         side.totals = add_up(&side.contexts, reading->functions.count);
     } else {
-        side.totals = jr_groups_read(reading, &own,
-                                     detail == JR_SIDE_OPCODES ? JR_BY_OPCODE : JR_BY_FUNCTION);
+        JrGrouping grouping = detail == JR_SIDE_OPCODES   ? JR_BY_OPCODE
+                              : detail == JR_SIDE_INLINES ? JR_BY_INLINE
+                                                          : JR_BY_FUNCTION;
+        side.totals = jr_groups_read(reading, &own, grouping);
     }
     reading->observe = NULL;
     reading->observer = NULL;

@@ -10,7 +10,8 @@
 typedef enum {
     JR_SIDE_FUNCTIONS,
     JR_SIDE_CONTEXTS, /* functions too */
-    JR_SIDE_OPCODES,
+    JR_SIDE_OPCODES,  /* these two count no calls */
+    JR_SIDE_INLINES,
 } JrSideDetail;
 
 typedef struct {
@@ -19,7 +20,8 @@ typedef struct {
     JrConditions conditions;
 } JrSide;
 
-/* Through the filters of `options`. Ends the program as jr_read does. */
+/* Through the filters of `options`, of which --not-category needs contexts. Ends the program as
+ * jr_read does. */
 JrSide jr_side_read(JrReading *reading, const JrOptions *options, const char *path,
                     JrSideDetail detail);
 void jr_side_free(JrSide *side);

@@ -72,7 +72,7 @@ static void print_table(const JrComparison *comparison, uint64_t limit)
     static const char *const new_titles[] = {"New self", "New total", "New calls"};
     bool by_opcode = comparison->detail == JR_SIDE_OPCODES;
     bool with_calls =
-        comparison->measure != JR_MEASURE_CALLS && !comparison->reading.sampled && !by_opcode;
+        comparison->measure != JR_MEASURE_CALLS && jr_comparison_has_calls(comparison);
     const char *const titles[] = {
         old_titles[comparison->measure], new_titles[comparison->measure],  "Change", "",
         with_calls ? "Calls" : NULL,     by_opcode ? "Opcode" : "Function"};

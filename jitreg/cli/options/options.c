@@ -25,6 +25,7 @@ enum {
     FAIL_FUNCTION_ABOVE,
     MIN_SHARE,
     EXACT_NAMES,
+    NOT_CATEGORY,
     SOURCE_MAP,
     NO_FOLD,
     CATEGORIES,
@@ -62,6 +63,8 @@ static const Option table[] = {
     {"min-share", "PERCENT", MIN_SHARE, JR_TAKES_FAIL_ABOVE,
      "smaller functions are not held to that [0.5]"},
     {"exact-names", NULL, EXACT_NAMES, JR_TAKES_FAIL_ABOVE, "match only equal names"},
+    {"not-category", "LIST", NOT_CATEGORY, JR_TAKES_FAIL_ABOVE,
+     "do not count these, such as compiler,naming"},
     {"source-map", "OLD=NEW", SOURCE_MAP, JR_TAKES_LISTING,
      "where sources have moved, or a directory to search"},
     {"no-fold", NULL, NO_FOLD, JR_TAKES_LISTING, "show cold code too"},
@@ -194,6 +197,10 @@ static void apply(JrOptions *options, const Option *option, char *value)
     case MIN_SHARE:
         options->min_share = value;
         break;
+    case NOT_CATEGORY:
+        while (value)
+            add_word(&options->not_categories, strsep(&value, ","));
+        break;
     case EXACT_NAMES:
         options->exact_names = true;
         break;
@@ -299,6 +306,7 @@ void jr_options_free(JrOptions *options)
     free(options->source_maps.items);
     free(options->category_files.items);
     free(options->emitter_skips.items);
+    free(options->not_categories.items);
     free(options->filter.functions.items);
     free(options->filter.not_functions.items);
     free(options->filter.threads.items);

@@ -38,6 +38,7 @@ typedef struct {
     const char *min_share;
     JrWords source_maps;
     JrWords category_files;
+    JrWords not_categories;
     const char *color_by;
     JrWords emitter_skips;
     uint32_t emitter_depth; /* 0 when not given */

@@ -114,6 +114,11 @@ const char *jr_categories_name(const JrCategories *categories, unsigned category
     return jr_strings_text(&categories->rules.categories, category);
 }
 
+unsigned jr_categories_find(const JrCategories *categories, const char *name)
+{
+    return jr_strings_find(&categories->rules.categories, name, strlen(name));
+}
+
 void jr_categories_add_uncovered(JrCategories *categories, uint32_t function, uint64_t self)
 {
     const JrFunction *item = &categories->functions->items[function];

@@ -38,6 +38,9 @@ JrPlacing jr_categories_place(JrCategories *categories, uint32_t function, JrPla
 
 const char *jr_categories_name(const JrCategories *categories, unsigned category);
 
+/* 0 if there is none of that name. */
+unsigned jr_categories_find(const JrCategories *categories, const char *name);
+
 /* Counts self time that no rule covers, for the advice below. */
 void jr_categories_add_uncovered(JrCategories *categories, uint32_t function, uint64_t self);
 

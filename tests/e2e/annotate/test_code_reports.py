@@ -2,6 +2,7 @@
 """Reports, diffs and exports of --mode=code. Each export is opened by its format's own reader."""
 
 import collections
+import json
 import re
 from pathlib import Path
 
@@ -58,6 +59,10 @@ def test_diff_by_function_and_by_opcode() -> None:
                   status=3).stdout
     assert re.search(r"250 +500 +\+250 +\+100.00% +i?mul\n", text)
     assert "Opcode" in text and "opcodes changed" in text and "ret" not in text
+    before, after = (selves("inline", "--jit-only", path) for path in (old, new))
+    rows = json.loads(jitreg("diff", "--by=inline", "--jit-only", "--format=json", old, new).stdout)
+    assert {row["name"]: row["change"] for row in rows["functions"]} == {
+        name: after[name] - before[name] for name in ("kernel", "triple", "plus")}
 
 
 def test_pprof_has_addresses_lines_and_inlined_frames() -> None:

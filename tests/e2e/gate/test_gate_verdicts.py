@@ -108,3 +108,17 @@ def test_the_flame_graph_of_changes():
     assert "(+50.00%)" in grew[0] and "(-20.00%)" in fell[0] and "+" not in same[0]
     assert (grew[1:3], fell[1:3], same[2]) == ((0, 90), (215, 90), 0)
     assert grew[3] == 1.5 * same[3] and "frames that are gone" in Path("changes.svg").read_text()
+
+
+def test_a_category_that_is_left_out_cannot_hide_a_regression():
+    Path("rules").write_text("compiler calls [jit] compile\n")
+    old = costs("old", [("work", 1000), ("compile", 0), (">compile", 3000)])
+    new = costs("new", [("work", 1100), ("compile", 0), (">compile", 1000)])
+    gate = "--jit-only", "--fail-above=1", old, new
+    assert diff(*gate)["change"] < 0
+    for measure in "self", "total":
+        result = diff(*gate, "--categories=rules", "--not-category=naming,compiler", "-s", measure,
+                      status=3)
+        assert [(row["name"], row["change"]) for row in result["functions"]] == [
+            ("work", result["change"])]
+    assert "no category 'jit'" in jitreg("diff", "--not-category=jit", old, new, status=2).stderr
