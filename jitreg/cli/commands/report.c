@@ -63,6 +63,22 @@ static int compare_rows(const void *first, const void *second, void *context)
                  : jr_compare_functions(&report->reading.functions, a->function, b->function);
 }
 
+/* A caller that does not fit goes on a line of its own. */
+static void print_emitter(const char *names, size_t indent)
+{
+    size_t used = indent;
+    for (const char *end = names; *names; names = end) {
+        end = strstr(names + 1, " < ");
+        end = end ? end : strchr(names, '\0');
+        if (used > indent && (size_t)(end - names) > jr_terminal_room(used)) {
+            printf("\n%*s", (int)indent, "");
+            used = indent;
+        }
+        used += (size_t)printf("%.*s", (int)(end - names), names);
+    }
+    putchar('\n');
+}
+
 static void print_text_row(const Report *report, JrColumns *columns, const JrRow *row, bool waits,
                            bool spread)
 {
@@ -90,7 +106,7 @@ static void print_text_row(const Report *report, JrColumns *columns, const JrRow
     if (report->grouping != JR_BY_EMITTER)
         jr_columns_function(columns, &report->reading.functions, row->function, 0);
     else if (jr_columns_rest(columns))
-        puts(jr_function_name(&report->reading.functions, row->function));
+        print_emitter(jr_function_name(&report->reading.functions, row->function), columns->used);
 }
 
 static void print_summary(const Report *report)

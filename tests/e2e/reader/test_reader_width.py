@@ -74,3 +74,13 @@ def test_every_table_of_node_fits():
         text = jitreg(*command.split(), "new", env=NARROW, status=status).stdout
         lines = [line for line in text.splitlines() if "jitreg replay" not in line]  # to be pasted
         assert len(lines) > 3 and [line for line in lines if len(line) > 80] == [], command
+
+
+@pytest.mark.full
+def test_the_emitters_of_node_fit():
+    jitreg("record", "-q", "--mode=code", "--track-emitters=yes", "-o", "code", "--",
+           need_program("node"), "-e", "let s = 0; for (let i = 0; i < 3e6; i++) s ^= i",
+           env={"NODE_EXTRA_CA_CERTS": ""})
+    command = "report", "--by=emitter", "--jit-only", "-n", "10", "code"
+    narrow, whole = jitreg(*command, env=NARROW).stdout, jitreg(*command).stdout
+    assert widest(narrow) <= 80 < widest(whole) and narrow.split() == whole.split()
