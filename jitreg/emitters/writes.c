@@ -7,7 +7,7 @@
 
 void jr_writes_amend(JrWrites *writes, JrWrite write)
 {
-    JrCell cells[JR_WRITE_MAX];
+    JrCell cells[JR_WRITE_MAX] = {0};
     jr_cells_read(&writes->cells, write.address, write.size, cells);
     for (size_t i = 0; i < write.size; i++) {
         /* A foreign byte may or may not have changed. */
@@ -135,7 +135,7 @@ void jr_writes_move(JrWrites *writes, const JrWrite *write, uint64_t from, const
 void jr_writes_find(JrWrites *writes, uint64_t address, size_t size, const uint8_t *bytes,
                     uint32_t *writers)
 {
-    JrCell cells[JR_WRITTEN_MAX];
+    JrCell cells[JR_WRITTEN_MAX] = {0};
     jr_cells_read(&writes->cells, address, size, cells);
     bool was_changed = false;
     for (size_t i = 0; i < size; i++)

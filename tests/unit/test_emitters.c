@@ -112,7 +112,7 @@ static void cells_without_room_are_foreign(void **state)
 
 static void store(size_t at, const char *text, uint32_t writer)
 {
-    memcpy(memory + at, text, strlen(text));
+    jr_copy(memory + at, text, strlen(text));
     jr_writes_store(&writes, (JrWrite){BASE + at, strlen(text), memory + at, writer});
 }
 

@@ -8,7 +8,7 @@
 #include "jitreg/emitters/cells.h"
 
 /* Sets the map up. Call it once. */
-void mappings_start(JrCells *cells);
+void mappings_start(JrCells *given);
 
 /* Does nothing before that. */
 void mappings_after_syscall(UInt number, const UWord *args, SysRes result);

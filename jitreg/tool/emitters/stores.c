@@ -37,7 +37,7 @@ typedef struct {
 
 typedef struct {
     const IRExpr *address; /* NULL once it has been stored to */
-    const Value *value;
+    IRTemp base;           /* of the value */
 } Load;
 
 typedef struct {
@@ -192,9 +192,9 @@ static void on_load(Walk *walk, Value *value, IRExpr *address, UInt size)
     /* Code that is not optimised loads a pointer anew for each use. */
     const Load *earlier = find_load(walk, address);
     if (earlier)
-        value->base = earlier->value->base;
+        value->base = earlier->base;
     else
-        walk->loads[walk->load_count++ % LOADS] = (Load){address, value};
+        walk->loads[walk->load_count++ % LOADS] = (Load){address, value->base};
     if (is_same_place(walk, walk->kept_at, address) && size <= walk->kept.size) {
         take_source(value, &walk->kept, size);
     } else {
