@@ -24,6 +24,7 @@ tool_sources += jitreg/tool/clock.c
 tool_sources += jitreg/tool/code/bodies.c
 tool_sources += jitreg/tool/code/counters.c
 tool_sources += jitreg/tool/code/edges.c
+tool_sources += jitreg/tool/code/habits.c
 tool_sources += jitreg/tool/code/instructions.c
 tool_sources += jitreg/tool/code/naming.c
 tool_sources += jitreg/tool/code/positions.c

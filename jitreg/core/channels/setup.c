@@ -8,6 +8,7 @@
 #include "pub_core_libcbase.h"
 #include "pub_core_libcprint.h"
 #include "pub_core_libcproc.h"
+#include "pub_core_mallocfree.h"
 #include "pub_core_options.h"
 
 #include "jitreg/base/bytes.h"
@@ -27,7 +28,7 @@ bool jr_setup_option(const HChar *arg)
 {
     const HChar *value = NULL;
     if (VG_STR_CLO(arg, "--jit-launcher", value)) {
-        VG_(name_of_launcher) = (HChar *)value;
+        VG_(name_of_launcher) = VG_(strdup)("jitreg.launcher", value);
         setup_has_launcher = true;
     } else if (VG_STR_CLO(arg, "--jit-remove", value)) {
         if (setup_glob_count == JR_COUNT(setup_globs) || VG_(strlen)(value) >= SETUP_GLOB_MAX ||

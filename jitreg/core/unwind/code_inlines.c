@@ -17,7 +17,7 @@ static bool inlined_is_chosen;
 void jr_code_inlines_observe_option(const HChar *arg)
 {
     static const HChar option[] = "--read-inline-info=";
-    inlined_is_chosen |= VG_STREQN(sizeof option - 1, arg, option);
+    inlined_is_chosen |= VG_(strncmp)(arg, option, sizeof option - 1) == 0;
 }
 
 static const JrInlines *inlined_table(void)

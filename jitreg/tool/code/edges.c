@@ -11,6 +11,7 @@
 #include "jitreg/tool/arch.h"
 #include "jitreg/tool/code/bodies.h"
 #include "jitreg/tool/code/counters.h"
+#include "jitreg/tool/code/habits.h"
 #include "jitreg/tool/code/instructions.h"
 #include "jitreg/tool/code/revivals.h"
 #include "jitreg/tool/code/room.h"
@@ -52,7 +53,10 @@ static void aim(Edge *edge, Bool is_taken)
 {
     Region region = places_region(edge->address);
     Bool is_generated = region.kind == REGION_JIT || region.kind == REGION_UNNAMED;
-    if (is_generated &&
+    UInt habit = region.kind == REGION_UNNAMED ? habits_find(edge->address) : 0;
+    if (habit) {
+        edge->landing = habits_landing(edge->address, habit);
+    } else if (is_generated &&
         (!is_taken || VG_(am_is_valid_for_client)(edge->address, 1, VKI_PROT_NONE))) {
         if (region.kind == REGION_JIT)
             revivals_enter(edge->address);

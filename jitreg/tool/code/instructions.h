@@ -12,7 +12,7 @@
 #include "jitreg/tool/code/positions.h"
 
 typedef enum {
-    INSTRUCTION_FIXED, /* in an ELF object */
+    INSTRUCTION_FIXED, /* in an ELF object, or a habit (habits.h) */
     INSTRUCTION_OPEN,
     INSTRUCTION_GONE, /* unmapped before it had a name, which may still come */
     INSTRUCTION_CLOSED,

@@ -6,6 +6,7 @@
 
 #include "jitreg/tool/code/bodies.h"
 #include "jitreg/tool/code/edges.h"
+#include "jitreg/tool/code/habits.h"
 #include "jitreg/tool/code/instructions.h"
 #include "jitreg/tool/code/revivals.h"
 #include "jitreg/tool/symbols/functions.h"
@@ -20,7 +21,13 @@ static void look_around(Surroundings *around, Addr address)
     *around = (Surroundings){.region = region, .start = region.start, .end = region.end};
     if (region.kind == REGION_JIT) {
         around->entry = revivals_enter(address);
-    } else if (region.kind != REGION_UNNAMED) {
+    } else if (region.kind == REGION_UNNAMED) {
+        around->body = habits_find(address);
+        if (around->body) {
+            around->start = VG_MAX(region.start, bodies[around->body].start);
+            around->end = VG_MIN(region.end, bodies[around->body].end);
+        }
+    } else {
         UInt line = 0;
         around->body = bodies_in_object(&region, address);
         around->end = bodies[around->body].end;
@@ -156,6 +163,7 @@ void naming_update(void)
 static void on_unmapped(Addr start, Addr end)
 {
     InstructionList list = instructions_list(INSTRUCTION_GONE, start, end);
+    habits_note(list);
     set_state(list, INSTRUCTION_CLOSED);
     instructions_tidy(list);
     list = instructions_list(INSTRUCTION_OPEN, start, end);
@@ -165,6 +173,7 @@ static void on_unmapped(Addr start, Addr end)
 
 static void on_change(const JitChange *change)
 {
+    habits_leave(change->start, change->end, edges_close);
     if (change->kind == JitUnmapped) {
         on_unmapped(change->start, change->end);
         return;

@@ -13,7 +13,7 @@
 typedef struct {
     Region region;   /* of the latest instruction */
     Addr start, end; /* within which the rest holds */
-    UInt body;       /* in an ELF object */
+    UInt body;       /* in an ELF object, or a habit */
     Bool has_lines;
     JitEntryRef entry; /* if the region is REGION_JIT */
 } Surroundings;

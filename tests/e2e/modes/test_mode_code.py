@@ -125,6 +125,20 @@ def test_name_of_other_code_does_not_reach_what_ran_before() -> None:
     assert unnamed.name == hex(unnamed.start) and unnamed.counts == expected(1000, 2)
 
 
+def test_unnamed_code_that_keeps_coming_back_stops_taking_room() -> None:
+    count("comes_unnamed", 200)
+    unnamed = [one for one in read_bodies() if one.name == hex(one.start)]
+    assert len(unnamed) <= 20
+    sums = collections.defaultdict(list)
+    for one in unnamed:
+        assert one.calls == one.counts[0]
+        sums[b"".join(ran.code for ran in one.instructions)].append(one.counts)
+    assert sorted([*map(sum, zip(*counts))] for counts in sums.values()) == [
+        expected(200 * 4, 200), expected(200 * 40, 200)]
+    assert body("copy").counts == expected(4)
+    assert calls_from("run") == [{unnamed[0].name: 400, "copy": 1}]
+
+
 def test_calls_by_instruction() -> None:
     trace = count("calls")
     assert calls_from("stub") == [{"first": 90, "passes_on": 10}]

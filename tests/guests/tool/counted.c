@@ -235,6 +235,22 @@ FUNCTION void named_late(void)
     }
 }
 
+/* Two codes take turns at one address. Only the last copy has a name. */
+FUNCTION void comes_unnamed(void)
+{
+    char *code = page(PROT_NONE);
+    for (long left = 2 * strtol(arguments[2], NULL, 10); left >= 0; left--) {
+        emit(mmap(code, 4096, PROT_READ | PROT_WRITE | PROT_EXEC,
+                  MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0));
+        if (left % 2)
+            patch(code);
+        if (!left)
+            describe("copy", code, 10);
+        run(code, left % 2 ? 40 : 4, &zero);
+        munmap(code, 4096);
+    }
+}
+
 FUNCTION void passes_on(void)
 {
     second();
@@ -326,4 +342,4 @@ FUNCTION void inlines(void)
 MAIN(SCENARIO(loops), SCENARIO(faults), SCENARIO(crashes), SCENARIO(amd64), SCENARIO(patches),
      SCENARIO(replaces), SCENARIO(comes_back), SCENARIO(named_late), SCENARIO(calls),
      SCENARIO(calls_anew), SCENARIO(threads), SCENARIO(switches), SCENARIO(loads),
-     SCENARIO(inlines))
+     SCENARIO(inlines), SCENARIO(comes_unnamed))
