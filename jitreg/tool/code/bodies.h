@@ -18,6 +18,7 @@ typedef struct {
     UInt object; /* or 0 */
     UInt checksum;
     Bool is_stub;
+    Bool is_habit;  /* see habits.h */
     Bool has_lines; /* at its start, in an ELF object */
 } Body;
 

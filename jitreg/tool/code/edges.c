@@ -57,7 +57,7 @@ static void aim(Edge *edge, Bool is_taken)
     if (habit) {
         edge->landing = habits_landing(edge->address, habit);
     } else if (is_generated &&
-        (!is_taken || VG_(am_is_valid_for_client)(edge->address, 1, VKI_PROT_NONE))) {
+               (!is_taken || VG_(am_is_valid_for_client)(edge->address, 1, VKI_PROT_NONE))) {
         if (region.kind == REGION_JIT)
             revivals_enter(edge->address);
         edge->landing = instructions_find(edge->address, 0, 0);

@@ -65,6 +65,7 @@ static void note_return(InstructionList list, Body model)
         return;
     Habit *habit = VG_(malloc)("jitreg.habit", sizeof *habit + list.count * sizeof(UInt));
     *habit = (Habit){bodies_of_unnamed(model.start, model.end, False), 0};
+    bodies[habit->body].is_habit = True;
     take_firsts(list, habit);
     for (Addr cell = model.start / CELL; cell <= (model.end - 1) / CELL; cell++) {
         ROOM_FOR(links, link_capacity, last_link + (size_t)1);

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Code that has come and gone several times at one address, with the same bytes and never a name,
- * is a *habit*. From then on it counts in one body, whose instructions are fixed and so take no late
- * name. Otherwise each return of it would take more memory. */
+ * is a *habit*. From then on it counts in one body, whose instructions are fixed and so take no
+ * late name. Otherwise each return of it would take more memory. */
 #ifndef JITREG_TOOL_CODE_HABITS_H
 #define JITREG_TOOL_CODE_HABITS_H
 

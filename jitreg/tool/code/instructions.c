@@ -8,6 +8,7 @@
 #include "jitreg/base/map.h"
 #include "jitreg/cache/digest.h"
 #include "jitreg/core/pub_tool_jit.h"
+#include "jitreg/tool/code/bodies.h"
 #include "jitreg/tool/code/room.h"
 #include "jitreg/tool/emitters/tracking.h"
 #include "jitreg/trace/code_items.h"
@@ -101,7 +102,7 @@ static uint64_t version_key(Addr address, const void *bytes, UInt size, UInt bod
 
 UInt instructions_find(Addr address, UInt size, UInt body)
 {
-    UInt writers = size && !body ? tracking_writers(address, size) : 0;
+    UInt writers = size && (!body || bodies[body].is_habit) ? tracking_writers(address, size) : 0;
     UInt id = find_first(address, size);
     if (!id) {
         link(FIRSTS, add(address, size, body, writers));

@@ -139,6 +139,16 @@ def test_unnamed_code_that_keeps_coming_back_stops_taking_room() -> None:
     assert calls_from("run") == [{unnamed[0].name: 400, "copy": 1}]
 
 
+@full
+def test_unnamed_code_that_keeps_coming_back_keeps_its_emitters() -> None:
+    count("comes_unnamed", 20, options=("--track-emitters=yes",))
+    listing = json.loads(jitreg("annotate", "--format=json", "--function=0x*", "trace").stdout)
+    ran = [one for version in listing["functions"] for one in version["instructions"]
+           if one["count"]]
+    assert max(one["count"] for one in ran) > 40
+    assert all("comes_unnamed" in one["emitter"] for one in ran)
+
+
 def test_calls_by_instruction() -> None:
     trace = count("calls")
     assert calls_from("stub") == [{"first": 90, "passes_on": 10}]
