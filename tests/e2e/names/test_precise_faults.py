@@ -78,3 +78,8 @@ def test_hotspot_catches_divisions_by_zero_and_unused_reads_of_null(tool, compil
 def test_random_programs_while_their_instructions_are_counted() -> None:
     ours = under("jitreg", "--mode=code", "--sanity-level=2", random_programs(), 0, SEEDS)
     assert ours.stdout == natively(0, SEEDS).stdout
+
+
+def test_a_call_that_a_signal_restarts_keeps_its_arguments():
+    run(guest("faults/restarted_calls.c"))
+    valgrind(guest("faults/restarted_calls.c"), tool="none")
