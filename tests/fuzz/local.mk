@@ -6,6 +6,8 @@ FUZZ_CC = clang
 fuzz_flags = $(AM_CPPFLAGS) $(AM_CFLAGS) -g -O1 $(sanitizers) -MMD -MP
 fuzzers = $(patsubst $(srcdir)/%.c,%,$(wildcard $(srcdir)/tests/fuzz/fuzz_*.c))
 fuzz_sources = $(pure_sources) jitreg/agents/pypy/log.c jitreg/cli/reading/rules.c
+fuzz_sources += jitreg/cli/compare/matching.c jitreg/cli/compare/origins.c jitreg/cli/reading/tiers.c
+fuzz_sources += jitreg/cli/console/heap.c jitreg/cli/console/messages.c jitreg/cli/console/terminal.c
 fuzz_objects = $(patsubst %.c,tests/fuzz/objects/%.o,$(sort $(fuzz_sources)))
 CLEANFILES += $(fuzzers) $(fuzzers:=.d) $(fuzz_objects) $(fuzz_objects:.o=.d)
 

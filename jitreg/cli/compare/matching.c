@@ -157,12 +157,22 @@ static const char *last_components(const char *path, unsigned count)
     }
 }
 
+static unsigned most_components(const Set *files, const JrStrings *texts)
+{
+    unsigned most = 0;
+    for (const Item *file = files->items; file < end_of(files); file++)
+        while (file->as.path && !file->as.match && most < COMPONENTS_MAX &&
+               last_components(jr_strings_text(texts, file->as.path), most + 1))
+            most++;
+    return most;
+}
+
 static void pair_files_by_path(Set *files, const JrStrings *texts)
 {
     for (Item *file = files->items; file < end_of(files); file++)
         SET_KEY(file, file->as.path);
     run_pass(files, pair_if_alone);
-    for (unsigned components = COMPONENTS_MAX; components; components--) {
+    for (unsigned components = most_components(files, texts); components; components--) {
         JrStrings ends = {0};
         for (Item *file = files->items; file < end_of(files); file++) {
             const char *end =
