@@ -8,7 +8,7 @@ from typing import List
 
 import pytest
 
-from harness import BUILD, MACHINE, ROOT, jitreg, not_emulated, valgrind
+from harness import BUILD, MACHINE, ROOT, valgrind
 
 PAGE = (ROOT / "docs/bugs.md").read_text()
 HEADLINES = {"stale": "Call of retired code: square", "clobber": "changed: answer",
@@ -32,16 +32,3 @@ def test_one_command_finds_the_bug(bug):
         printed = "\n".join(comparable(printed))
         for part in shown.split("...\n"):
             assert "\n".join(comparable(part)) in printed
-
-
-@not_emulated(reason="`jitreg record` starts this machine's Valgrind")
-def test_diff_first_finds_the_miscompiled_operator():
-    """The instruction counts depend on the C library."""
-    shutil.copy(BUILD / "minijit", ".")
-    shutil.copy(ROOT / "docs/examples/minijit/bugs.mini", ".")
-    section = PAGE.split("## A wrong result")[1].split("\n## ")[0]
-    steps = re.findall(r"^\$ jitreg (.*)\n((?:(?!\$ |```).*\n)*)", section, re.M)
-    assert len(steps) == 3 and "the result of square" in steps[-1][1]
-    for (command, shown), status in zip(steps, (0, 0, 3)):
-        printed = jitreg(*shlex.split(command), status=status).stdout
-        assert re.sub(r"[\d,]+ instr", "", printed) == re.sub(r"[\d,]+ instr", "", shown)

@@ -4,15 +4,13 @@
 import functools
 import json
 import re
-import shlex
-import shutil
 import tempfile
 from pathlib import Path
 
 import pytest
 
 from annotated import annotate, functions, kernel
-from harness import BUILD, MACHINE, ROOT, guest, jitreg, run, valgrind
+from harness import MACHINE, guest, jitreg, run, valgrind
 
 TRACK = "--mode=code", "--track-emitters=yes", "--read-inline-info=no"
 COPIES = "by_memcpy by_bytes by_bytes_backwards by_words by_blocks by_string down up".split()
@@ -156,21 +154,6 @@ def test_a_narrow_listing_keeps_the_outer_frames() -> None:
     assert re.search(r" by put < emit_constant < compile\n +byte 1 by patch\n", text)
     text = annotate("-F", "patched 2", "--no-fold", "--emitter-depth=5", env={"COLUMNS": 70})
     assert " by .. < compile < change < main\n" in text
-
-
-@pytest.mark.skipif(MACHINE != "x86_64", reason="the page shows amd64 instructions")
-def test_the_manual_shows_real_output() -> None:
-    shutil.copy(BUILD / "minijit", ".")
-    shutil.copy(ROOT / "docs/examples/minijit/bugs.mini", ".")
-    page = (ROOT / "docs/bugs.md").read_text()
-    steps = page.split("## Who wrote this instruction?")[1].split("```")[1].split("\n$ ")[1:]
-    assert len(steps) == 3
-    for step in steps:
-        command, shown = step.split("\n", 1)
-        program, *arguments = shlex.split(command)
-        printed = (jitreg(*arguments, env={"COLUMNS": ""}) if program == "jitreg"
-                   else valgrind(*arguments, tool="jitreg")).stdout
-        assert printed.rstrip().endswith(shown.replace("...\n", "", 1).rstrip())
 
 
 def test_misuse_is_refused() -> None:

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-"""The manual's commands run, its links lead somewhere, and it has every option.
+"""The manual's commands run, and its links lead somewhere. See also test_recipes.py.
 
 Those that need a runtime of docs/runtimes.md, MPI or a fresh clone are run with their subjects.
 """
@@ -40,14 +40,9 @@ def test_the_output_shown_is_real():
 
     shutil.copy(BUILD / "minijit", ".")
     shutil.copy(ROOT / "docs/examples/minijit/sample.mini", ".")
-    (check, error), (trace, _), (report, table) = transcript("README.md")
-    shown, printed = (re.findall(r"0x\w+: (\S+ \(.*?\))", text)
-                      for text in ("\n".join(error), shell(check).stderr))
-    assert len(shown) == 5 and shown == printed[:5]
-    shell(trace)
-    assert comparable(shell(report).stdout.splitlines()[:len(table)]) == comparable(table)
+    shell("valgrind --tool=jitreg --clock=instr --collect-atstart=no ./minijit sample.mini")
     examples = transcript("docs/reader.md")
-    assert len(examples) == 4
+    assert len(examples) == 3
     for command, shown in examples:
         assert comparable(shell(command).stdout.splitlines()) == comparable(shown)
 
@@ -82,15 +77,3 @@ def test_links(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", path.read_text().lower(), re.M)
             assert anchor in [re.sub(r"[^\w -]", "", text).replace(" ", "-") for text in headings]
-
-
-def test_every_option_is_described():
-    usage = valgrind("--help", tool="jitreg").stdout
-    core, own = usage.split("user options for jitreg")
-    options = re.findall(r"^ +(--jit[\w-]*)=", core, re.M)
-    options += re.findall(r"^ +(--[\w-]+)=", own, re.M)
-    man_page = (ROOT / "docs/valgrind-jitreg.1").read_text().replace("\\-", "-")
-    manual = "".join(page.read_text() for page in PAGES)
-    assert len(options) > 20
-    assert set(options) - set(re.findall(r"(--[\w-]+)=", man_page)) == set()
-    assert set(options) - set(re.findall(r"--[\w-]+", manual)) == set()

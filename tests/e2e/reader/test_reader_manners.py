@@ -103,7 +103,7 @@ def test_each_command_has_help_with_examples():
 def test_the_manuals_have_every_command_option_and_value():
     page = run(need_program("groff"), "-man", "-ww", "-Tascii", "-P-cbou", ROOT / "docs/jitreg.1")
     assert not page.stderr
-    pages = "reader.md", "exports.md", "code.md"
+    pages = "reference.md", "exports.md"
     manual = "".join((ROOT / "docs" / name).read_text() for name in pages)
     for command in commands():
         text = jitreg(command, "--help").stdout
