@@ -117,15 +117,10 @@ static void catch_up(jvmtiEnv *jvmti, Moment moment)
     catching_up = 0;
 }
 
-static void JNICALL on_start(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread)
-{
-    (void)jni, (void)thread;
-    catch_up(jvmti, AT_START);
-}
-
 typedef struct {
     JavaVM *vm;
     jvmtiEnv *jvmti;
+    Moment moment;
     bool is_done;
 } Errand;
 
@@ -137,7 +132,7 @@ static void *catch_up_apart(void *context)
     void *jni = NULL;
     errand->is_done = (*vm)->AttachCurrentThreadAsDaemon(vm, &jni, &arguments) == JNI_OK;
     if (errand->is_done) {
-        catch_up(errand->jvmti, AT_END);
+        catch_up(errand->jvmti, errand->moment);
         (*vm)->DetachCurrentThread(vm);
     }
     return NULL;
@@ -145,15 +140,26 @@ static void *catch_up_apart(void *context)
 
 /* How much is left to do depends on how far the service thread has come. Where counts must repeat,
  * that work is kept off the program's thread. */
-static void JNICALL on_end(jvmtiEnv *jvmti, JNIEnv *jni)
+static void catch_up_somewhere(jvmtiEnv *jvmti, JNIEnv *jni, Moment moment)
 {
-    Errand errand = {.jvmti = jvmti};
+    Errand errand = {.jvmti = jvmti, .moment = moment};
     pthread_t thread;
     if (getenv("JITREG_REPEATABLE") && (*jni)->GetJavaVM(jni, &errand.vm) == JNI_OK &&
         pthread_create(&thread, NULL, catch_up_apart, &errand) == 0)
         pthread_join(thread, NULL);
     if (!errand.is_done)
-        catch_up(jvmti, AT_END);
+        catch_up(jvmti, moment);
+}
+
+static void JNICALL on_start(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread)
+{
+    (void)thread;
+    catch_up_somewhere(jvmti, jni, AT_START);
+}
+
+static void JNICALL on_end(jvmtiEnv *jvmti, JNIEnv *jni)
+{
+    catch_up_somewhere(jvmti, jni, AT_END);
 }
 
 /* Gives the cause of a failure, or NULL. Listening for compiled methods also turns on

@@ -75,6 +75,9 @@ void jr_conditions_note(JrConditions *conditions, const JrReading *reading)
     conditions->is_clock_only |= strcmp(repeatable, "clock-only") == 0;
     conditions->may_vary |= trace->thread_ids.count > 1;
     conditions->is_ring |= trace->header.mode == JR_MODE_RING;
+    conditions->has_failed |=
+        trace->has_end && (trace->end_reason == JR_END_SIGNAL ||
+                           (trace->end_reason == JR_END_EXIT && trace->end_detail));
     if (!reading->several && !conditions->left_out && !conditions->is_ring)
         conditions->left_out = find_child(reading->name);
     if (*repeatable)
@@ -142,6 +145,11 @@ void jr_conditions_doubt(const JrConditions *old, const JrConditions *new, JrClo
     if (old->is_clock_only || new->is_clock_only)
         jr_list_add(warnings, "--repeatable has no settings for this runtime, so its counts may "
                               "vary; compare two runs of one version, and allow more than that");
+    if (old->has_failed || new->has_failed)
+        jr_list_add(warnings,
+                    "a program of the %s run failed or was killed, and may not have done all its "
+                    "work; `jitreg info` says how it ended",
+                    new->has_failed ? "new" : "old");
     if (old->is_ring || new->is_ring)
         jr_list_add(warnings, "a ring holds only the end of a run; record with --mode=profile");
     doubt_likeness(old, new, warnings);

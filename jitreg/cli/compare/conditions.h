@@ -13,7 +13,8 @@ typedef struct {
     bool may_vary;      /* it ran a runtime, generated code or several threads */
     bool is_clock_only; /* recorded with --repeatable, for which its runtime has no settings */
     bool is_ring;
-    char *left_out; /* a child's file, as it seems, that lies beside its only one; or NULL */
+    bool has_failed; /* a program died of a signal, or exited with a status other than 0 */
+    char *left_out;  /* a child's file, as it seems, that lies beside its only one; or NULL */
 } JrConditions;
 
 /* For each trace, while `reading` has it open. */

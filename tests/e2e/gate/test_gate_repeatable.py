@@ -44,5 +44,5 @@ def test_hotspot():
     record = "record", "--repeatable", "--mode=profile", "-o", "trace", "java", "Order"
     assert jitreg(*record).stdout == jitreg(*record, "exit", status=7).stdout
     apart = jitreg("report", "-F", "catch_up_apart", "trace").stdout
-    on_main = jitreg("report", "--tid=2", "-F", "on_end", "trace").stdout
-    assert "on_method_load" in apart and "on_end" in on_main and "on_method_load" not in on_main
+    on_main = jitreg("report", "--tid=2", "trace").stdout
+    assert "on_method_load" in apart and "pthread_join" in on_main and "on_method_load" not in on_main

@@ -58,6 +58,8 @@ def test_a_gate_warns_of_runs_that_may_differ_by_chance():
     other = costs("other", OLD, "--repeatable", "--mode=profile", "--fn-skip=a b", "--stats=no")
     assert re.search(r"old has --mode=trace; only the new has --mode=profile, '?--fn-skip='?a b'\)",
                      warnings(steady, other))
+    jitreg("record", "--repeatable", "-o", "failed", "false", status=1)
+    assert "new run failed or was killed" in warnings(steady, "failed")
     assert not warnings(steady, steady)
     assert not warnings(*[costs("no-generated-code", [], "--clock=instr")] * 2)
 
