@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "jitreg/trace/encoder.h"
-#include "jitreg/trace/player.h"
+#include "jitreg/trace/playing/player.h"
 #include "jitreg/trace/values.h"
 #include "tests/fuzz/fuzz.h"
 

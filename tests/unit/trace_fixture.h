@@ -15,7 +15,7 @@
 #include <cmocka.h>
 
 #include "jitreg/trace/encoder.h"
-#include "jitreg/trace/player.h"
+#include "jitreg/trace/playing/player.h"
 
 enum {
     STACKS = 6, /* numbered from 1 */

@@ -6,7 +6,7 @@
 #define JITREG_CLI_BROWSE_PROFILE_H
 
 #include "jitreg/cli/reading/code.h"
-#include "jitreg/trace/tree.h"
+#include "jitreg/trace/playing/tree.h"
 
 typedef struct {
     JrReading reading;

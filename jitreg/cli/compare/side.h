@@ -5,7 +5,7 @@
 
 #include "jitreg/cli/compare/conditions.h"
 #include "jitreg/cli/reading/totals.h"
-#include "jitreg/trace/tree.h"
+#include "jitreg/trace/playing/tree.h"
 
 typedef enum {
     JR_SIDE_FUNCTIONS,

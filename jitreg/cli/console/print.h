@@ -5,7 +5,7 @@
 
 #include "jitreg/cli/console/buffer.h"
 #include "jitreg/cli/console/units.h"
-#include "jitreg/trace/sink.h"
+#include "jitreg/trace/playing/sink.h"
 #include "jitreg/trace/trace.h"
 
 /* With its quotes. */

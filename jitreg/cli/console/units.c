@@ -9,7 +9,7 @@
 #include "jitreg/base/bytes.h"
 #include "jitreg/base/quantity.h"
 #include "jitreg/cli/console/messages.h"
-#include "jitreg/trace/player.h"
+#include "jitreg/trace/playing/player.h"
 
 static const char *const time_units[] = {"s", "ms", "us", "ns"};
 

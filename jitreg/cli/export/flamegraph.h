@@ -4,7 +4,7 @@
 #define JITREG_CLI_EXPORT_FLAMEGRAPH_H
 
 #include "jitreg/cli/reading/reading.h"
-#include "jitreg/trace/tree.h"
+#include "jitreg/trace/playing/tree.h"
 
 /* Widths come from `tree`, which is freed. Colours show how each node's self differs from that in
  * `before`, which has the old run's figures by node. */

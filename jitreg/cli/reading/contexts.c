@@ -6,7 +6,7 @@
 
 #include "jitreg/cli/console/heap.h"
 #include "jitreg/cli/reading/totals.h"
-#include "jitreg/trace/packed.h"
+#include "jitreg/trace/playing/packed.h"
 
 typedef enum {
     BY_PROCESS,

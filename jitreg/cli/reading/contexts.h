@@ -4,7 +4,7 @@
 #define JITREG_CLI_READING_CONTEXTS_H
 
 #include "jitreg/cli/reading/reading.h"
-#include "jitreg/trace/tree.h"
+#include "jitreg/trace/playing/tree.h"
 
 /* Reads the traces. Labels are functions; the root, which is always there, has the whole total.
  * Under --by, its children are made-up functions for the processes or threads. */

@@ -5,7 +5,7 @@
 #define JITREG_CLI_READING_FILTER_H
 
 #include "jitreg/cli/options/options.h"
-#include "jitreg/trace/sink.h"
+#include "jitreg/trace/playing/sink.h"
 #include "jitreg/trace/trace.h"
 
 typedef struct JrFilter JrFilter;

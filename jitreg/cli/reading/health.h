@@ -3,7 +3,7 @@
 #ifndef JITREG_CLI_READING_HEALTH_H
 #define JITREG_CLI_READING_HEALTH_H
 
-#include "jitreg/trace/player.h"
+#include "jitreg/trace/playing/player.h"
 
 /* Ends the program with the cause, unless `status` is JR_READ_OK. */
 void jr_health_require(const char *name, const JrTrace *trace, JrReadStatus status);

@@ -4,7 +4,7 @@
 #define JITREG_CLI_READING_READING_H
 
 #include "jitreg/cli/options/options.h"
-#include "jitreg/trace/player.h"
+#include "jitreg/trace/playing/player.h"
 
 typedef struct JrReading JrReading;
 

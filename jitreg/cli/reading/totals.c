@@ -7,7 +7,7 @@
 
 #include "jitreg/cli/console/heap.h"
 #include "jitreg/cli/reading/categories.h"
-#include "jitreg/trace/packed.h"
+#include "jitreg/trace/playing/packed.h"
 
 typedef struct {
     JrPlacing *frames; /* by depth */

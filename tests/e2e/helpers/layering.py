@@ -18,7 +18,7 @@ FREESTANDING = {"stdbool.h", "stddef.h", "stdint.h", "stdarg.h", "limits.h",
 CHECKS = ("cycles", "cycles_of_folders", "uses_against_the_table", "included_sources",
           "reaches_into_the_core", "crowded_folders")
 
-MAX_FILES_IN_A_FOLDER = 40  # the aim is about 30
+MAX_FILES_IN_A_FOLDER = 32  # the aim is about 30
 
 # Those of Valgrind's headers, and of the core's, that any tool may include.
 FOR_TOOLS = re.compile(r"(.*/)?(pub_tool_\w+|libvex\w*|valgrind|valgrind/jitreg)\.h")

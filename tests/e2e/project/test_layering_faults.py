@@ -89,8 +89,8 @@ def test_a_patch_that_includes_a_source():
 
 
 def test_a_crowded_folder():
-    assert faults_with({f"tests/e2e/test_{n}.py": "" for n in range(41)}) == {
-        "crowded_folders": ["tests/e2e holds 41 files"]}
+    assert faults_with({f"tests/e2e/test_{n}.py": "" for n in range(33)}) == {
+        "crowded_folders": ["tests/e2e holds 33 files"]}
 
 
 def test_a_source_that_was_not_compiled():

@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* The stacks of a trace that is being played: their frames, and which runs or waits. Part of the
  * player. */
-#ifndef JITREG_TRACE_STACKS_H
-#define JITREG_TRACE_STACKS_H
+#ifndef JITREG_TRACE_PLAYING_STACKS_H
+#define JITREG_TRACE_PLAYING_STACKS_H
 
 #include "jitreg/base/map.h"
 #include "jitreg/trace/decoder.h"
-#include "jitreg/trace/sink.h"
+#include "jitreg/trace/playing/sink.h"
 
 typedef struct {
     uint32_t function;

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Gathers the COST and SAMPLE records of a file, and plays them as calls. */
-#include "jitreg/trace/sums.h"
+#include "jitreg/trace/playing/sums.h"
 
 /* Threads share the file's contexts, so a small file could describe threads times depth nodes. */
 enum {

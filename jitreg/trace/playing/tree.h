@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* A calling-context tree, which is built and walked without recursion. */
-#ifndef JITREG_TRACE_TREE_H
-#define JITREG_TRACE_TREE_H
+#ifndef JITREG_TRACE_PLAYING_TREE_H
+#define JITREG_TRACE_PLAYING_TREE_H
 
 #include "jitreg/base/map.h"
-#include "jitreg/trace/sink.h"
+#include "jitreg/trace/playing/sink.h"
 
 /* Node 0 is the root, and as a link it means none. A parent has a smaller index than its child. */
 typedef struct {

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* A calling-context tree. */
-#include "jitreg/trace/tree.h"
+#include "jitreg/trace/playing/tree.h"
 
 static bool index_edge(JrTree *tree, uint32_t parent, uint32_t label, size_t child)
 {

@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* The second pass over a trace, which turns its operations into well-nested calls.
  * Memory grows with stacks, their depth and a profile's contexts, and never with events. */
-#ifndef JITREG_TRACE_PLAYER_H
-#define JITREG_TRACE_PLAYER_H
+#ifndef JITREG_TRACE_PLAYING_PLAYER_H
+#define JITREG_TRACE_PLAYING_PLAYER_H
 
-#include "jitreg/trace/sink.h"
+#include "jitreg/trace/playing/sink.h"
 #include "jitreg/trace/trace.h"
 
 /* The clock stops here, some 292 years in. */

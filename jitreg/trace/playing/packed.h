@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* The player's hot loop. It is in a header so that a consumer can have a copy with its own
  * callbacks compiled in; see JrPlayOptions. */
-#ifndef JITREG_TRACE_PACKED_H
-#define JITREG_TRACE_PACKED_H
+#ifndef JITREG_TRACE_PLAYING_PACKED_H
+#define JITREG_TRACE_PLAYING_PACKED_H
 
-#include "jitreg/trace/stacks.h"
+#include "jitreg/trace/playing/stacks.h"
 
 typedef struct JrPackedSpan {
     const uint8_t *at;

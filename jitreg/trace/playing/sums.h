@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Gathers the COST and SAMPLE records of a file, and plays them as calls. Part of the player. */
-#ifndef JITREG_TRACE_SUMS_H
-#define JITREG_TRACE_SUMS_H
+#ifndef JITREG_TRACE_PLAYING_SUMS_H
+#define JITREG_TRACE_PLAYING_SUMS_H
 
+#include "jitreg/trace/playing/tree.h"
 #include "jitreg/trace/trace.h"
-#include "jitreg/trace/tree.h"
 
 /* Start with zeros, the trace and the tree's allocator. */
 typedef struct {

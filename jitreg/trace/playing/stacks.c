@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* The stacks of a trace that is being played. */
-#include "jitreg/trace/stacks.h"
+#include "jitreg/trace/playing/stacks.h"
 
 static void *fail(JrStacks *stacks, JrReadStatus status)
 {

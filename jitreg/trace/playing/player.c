@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* The second pass over a trace, which turns its operations into well-nested calls. */
-#include "jitreg/trace/player.h"
+#include "jitreg/trace/playing/player.h"
 
 #include "jitreg/base/text.h"
-#include "jitreg/trace/packed.h"
-#include "jitreg/trace/sums.h"
+#include "jitreg/trace/playing/packed.h"
+#include "jitreg/trace/playing/sums.h"
 #include "jitreg/trace/values.h"
 
 enum {

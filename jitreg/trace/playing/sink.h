@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* What a consumer of a played trace is told. On each stack, enters and exits are well nested, every
  * enter gets its exit, and time never goes back. Pointers are valid during the callback only. */
-#ifndef JITREG_TRACE_SINK_H
-#define JITREG_TRACE_SINK_H
+#ifndef JITREG_TRACE_PLAYING_SINK_H
+#define JITREG_TRACE_PLAYING_SINK_H
 
 #include <stdbool.h>
 #include <stddef.h>
