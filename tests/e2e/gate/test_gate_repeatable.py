@@ -45,4 +45,5 @@ def test_hotspot():
     assert jitreg(*record).stdout == jitreg(*record, "exit", status=7).stdout
     apart = jitreg("report", "-F", "catch_up_apart", "trace").stdout
     on_main = jitreg("report", "--tid=2", "trace").stdout
-    assert "on_method_load" in apart and "pthread_join" in on_main and "on_method_load" not in on_main
+    assert "on_method_load" in apart
+    assert "pthread_join" in on_main and "on_method_load" not in on_main
