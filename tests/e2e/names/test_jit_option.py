@@ -25,6 +25,12 @@ def test_code_written_through_another_mapping(tool, options, is_right, backing):
 
 
 @amd64_only
+@pytest.mark.parametrize("tool", ["none", "memcheck"])
+def test_code_in_system_v_memory(tool):
+    assert valgrind(guest("two_views.c"), "shmat", tool=tool).stdout == "123"
+
+
+@amd64_only
 @pytest.mark.parametrize("tool, options, is_right", [
     ("none", ["--jit=no"], False),
     ("none", [], True),
