@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Returns that do not go where the calls before them suggest, and parts of registers. amd64 only. */
+/* Returns that do not go where the calls before them suggest, and parts of registers. amd64 only.
+ */
 #include <setjmp.h>
 #include <signal.h>
 #include <stdint.h>
@@ -128,7 +129,8 @@ int main(void)
     inner.uc_stack = (stack_t){.ss_sp = stack, .ss_size = sizeof stack};
     makecontext(&inner, fibre, 0);
     for (i = 0; i < ROUNDS; i++) {
-        sum += descend(i % 100 ? 100 : i, count) + descend(3, interrupt) + descend(i % 7, resume) + skip_if_odd(i);
+        sum += descend(i % 100 ? 100 : i, count) + descend(3, interrupt) + descend(i % 7, resume) +
+               skip_if_odd(i);
         if (!setjmp(escape))
             sum += descend(i % 9, leave);
     }

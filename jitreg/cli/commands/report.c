@@ -273,7 +273,7 @@ const JrCommand jr_report_command = {
                "Several traces are added up. Inline, opcode and emitter need --mode=code.\n"
                "A category is a part of a runtime, such as its compiler or its collector.\n\n"
                "Formats: text|csv|json [text]\n"
-               "Groups: " GROUPS " [function]\n"
+               "Groups: " GROUPS "\n        [function]\n"
                "Sort keys: " SORT_KEYS " [self]\n\n"
                "Examples:\n"
                "  jitreg report -n 20\n"

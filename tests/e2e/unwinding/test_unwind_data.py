@@ -44,8 +44,13 @@ def test_every_instruction(frame):
                   tool="none", options=["--sigill-diagnostics=no"],
                   preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_CORE, (0, 0)))
     assert len(traps) > 15
-    assert list(map(function_names, stacks(result))) == [
-        [*callers[name], "call", "trap", *HOST[1:]] for name, _ in traps]
+    # A trap just after one of the two calls also shows the return that led there.
+    leads = re.findall(r"(.*)\n.*   at 0x", result.stderr)
+    shown = {True: [], False: []}
+    for lead, stack in zip(leads, stacks(result), strict=True):
+        shown["returned to that address" in lead].append(function_names(stack))
+    assert shown[False] == [[*callers[name], "call", "trap", *HOST[1:]] for name, _ in traps]
+    assert shown[True] == [["inner", "outer", "call", "trap", *HOST[1:]]] * 2
 
 
 def test_a_frame_described_by_expressions():
