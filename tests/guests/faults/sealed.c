@@ -94,7 +94,7 @@ static void half_failed(void)
 
 static void moved_over(void)
 {
-    memcpy(code + PAGE, "\xB8\2\0\0\0\xC3", 6);
+    memcpy(code + PAGE, (unsigned char[]){0xB8, 2, 0, 0, 0, 0xC3}, 6);
     must(mprotect(code + PAGE, PAGE, RX));
     must(mremap(code + PAGE, PAGE, PAGE, MREMAP_MAYMOVE | MREMAP_FIXED, code) == code ? 0 : -1);
 }
@@ -174,9 +174,9 @@ int main(int argc, char **argv)
     caller = mmap(NULL, 3UL * PAGE, RW, sharing | MAP_ANONYMOUS, -1, 0);
     code = caller + PAGE;
     /* xor %eax, %eax; jz code: a jump that is chained, and not chased. */
-    memcpy(caller, "\x31\xC0\x0F\x84\xF8\x0F\0\0\x0F\x0B", 10);
+    memcpy(caller, (unsigned char[]){0x31, 0xC0, 0x0F, 0x84, 0xF8, 0x0F, 0, 0, 0x0F, 0x0B}, 10);
     for (long i = 0; i < FUNCTIONS; i++)
-        memcpy(code + i * STRIDE, "\xB8\1\0\0\0\xC3", 6);
+        memcpy(code + i * STRIDE, (unsigned char[]){0xB8, 1, 0, 0, 0, 0xC3}, 6);
     must(mprotect(caller, 2UL * PAGE, RX));
     show();
     show();
