@@ -23,13 +23,16 @@
 #ifndef VALGRIND_JITREG_H
 #define VALGRIND_JITREG_H
 
-/* A stock valgrind.h will do: the one beside this file, or else the system's. */
+/* A stock valgrind.h will do: one that was included before, the one beside this file, or else the
+ * system's. Without any, the requests still work on amd64 and arm64, and elsewhere do nothing. */
 #if !defined(__VALGRIND_H) && defined(__has_include)
 #if __has_include("valgrind.h")
 #include "valgrind.h"
 #endif
+#if !defined(__VALGRIND_H) && __has_include(<valgrind/valgrind.h>)
+#include <valgrind/valgrind.h>
 #endif
-#ifndef __VALGRIND_H
+#elif !defined(__VALGRIND_H)
 #include <valgrind/valgrind.h>
 #endif
 
@@ -44,7 +47,7 @@
 #define VG_USERREQ__JIT_REGISTER_LATE_MAP 0x1708
 
 typedef enum {
-    VG_USERREQ__JITREG_START = VG_USERREQ_TOOL_BASE('J', 'R'),
+    VG_USERREQ__JITREG_START = 0x4a520000, /* VG_USERREQ_TOOL_BASE('J', 'R') */
     VG_USERREQ__JITREG_STOP,
     VG_USERREQ__JITREG_MARK,
     VG_USERREQ__JITREG_BACKTRACE,
@@ -53,11 +56,45 @@ typedef enum {
     VG_USERREQ__JITREG_SNAPSHOT
 } Vg_JitregClientRequest;
 
-#ifdef NVALGRIND
+/* Valgrind knows a request by four rotations that change nothing, and a fifth idle instruction.
+ * Those of amd64 are given as bytes, which suit both of its assembler's syntaxes. */
+#if defined(__GNUC__) && defined(__LP64__) && defined(__x86_64__)
+#define JITREG_SIGNAL_(answer, words)                                                              \
+    __asm__ __volatile__(".byte 0x48, 0xc1, 0xc7, 3, 0x48, 0xc1, 0xc7, 13\n\t"                     \
+                         ".byte 0x48, 0xc1, 0xc7, 61, 0x48, 0xc1, 0xc7, 51, 0x48, 0x87, 0xdb"      \
+                         : "+d"(answer)                                                            \
+                         : "a"(words)                                                              \
+                         : "cc", "memory")
+#elif defined(__GNUC__) && defined(__LP64__) && defined(__aarch64__)
+#define JITREG_SIGNAL_(answer, words)                                                              \
+    __asm__ __volatile__("mov x3, %0\n\tmov x4, %1\n\t"                                            \
+                         "ror x12, x12, #3\n\tror x12, x12, #13\n\t"                               \
+                         "ror x12, x12, #51\n\tror x12, x12, #61\n\t"                              \
+                         "orr x10, x10, x10\n\tmov %0, x3"                                         \
+                         : "+r"(answer)                                                            \
+                         : "r"(words)                                                              \
+                         : "cc", "memory", "x3", "x4")
+#endif
+
+#if defined(NVALGRIND) || !(defined(__VALGRIND_H) || defined(JITREG_SIGNAL_))
 #define JITREG_SEND_(request, a, b, c, d, e) ((void)(0 ? (a) + (b) + (c) + (d) + (e) : 0), 0)
-#else
+#elif defined(__VALGRIND_H)
 #define JITREG_SEND_(request, a, b, c, d, e)                                                       \
     (VALGRIND_DO_CLIENT_REQUEST_EXPR(0, request, a, b, c, d, e) != 0)
+#else
+#define JITREG_SEND_(request, a, b, c, d, e)                                                       \
+    __extension__({                                                                                \
+        volatile __UINTPTR_TYPE__ jitreg_words_[6];                                                \
+        __UINTPTR_TYPE__ jitreg_answer_ = 0;                                                       \
+        jitreg_words_[0] = (request);                                                              \
+        jitreg_words_[1] = (a);                                                                    \
+        jitreg_words_[2] = (b);                                                                    \
+        jitreg_words_[3] = (c);                                                                    \
+        jitreg_words_[4] = (d);                                                                    \
+        jitreg_words_[5] = (e);                                                                    \
+        JITREG_SIGNAL_(jitreg_answer_, &jitreg_words_[0]);                                         \
+        jitreg_answer_ != 0;                                                                       \
+    })
 #endif
 
 /* Compilers let the value of a statement expression go unused. A function would do that too, but
@@ -71,7 +108,8 @@ typedef enum {
 #define JITREG_WORD_(value) ((__UINTPTR_TYPE__)(value))
 #else
 #define JITREG_VALUE_(value) (value)
-#define JITREG_WORD_(value) (value)
+#include <stddef.h>
+#define JITREG_WORD_(value) ((size_t)(value))
 #endif
 
 #define JITREG_REQUEST5_(request, a, b, c, d, e)                                                   \
