@@ -13,6 +13,10 @@ valgrind_cflags = $(AM_CFLAGS) -fno-stack-protector -fno-builtin -fno-strict-ali
 valgrind_libraries = valgrind/coregrind/libcoregrind-$(platform).a valgrind/VEX/libvex-$(platform).a
 valgrind_libgcc_support = valgrind/coregrind/libgcc-sup-$(platform).a
 
+## A distribution's CFLAGS come after ours. These need a C library, or would slow the tool's helpers.
+hardening_cflags = -fstack-protector% -fstack-clash-protection -fcf-protection% -fPIC -fno-plt
+$(tool): override CFLAGS := $(filter-out $(hardening_cflags),$(CFLAGS))
+
 valgrind_origin = '$(VALGRIND_VERSION)' '$(VALGRIND_SOURCE)'
 valgrind_options = --enable-only64bit --without-mpicc CC='$(CC)' \
 	$(if $(host_alias),--host='$(host_alias)') $(if $(build_alias),--build='$(build_alias)') \
@@ -68,7 +72,7 @@ clean-local:
 	test ! -f valgrind/.jitreg/origin || rm -rf valgrind
 	test ! -f stock/.jitreg/origin || rm -rf stock
 	rm -rf valgrind.log valgrind.new stock.log stock.new valgrind-tests.log stock-tests.log
-	rm -rf full libexec test-cache demo
+	rm -rf full libexec packages test-cache demo
 	for directory in bin include; do \
 		test ! -d $$directory || find $$directory -type l -delete; \
 	done
