@@ -66,6 +66,11 @@ AS_IF([test "$enable_reader" != no], [
     JR_NEED_LIBRARY([zstd.h], [zstd], [ZSTD_decompressStream], [libzstd-dev])
     JR_NEED_LIBRARY([capstone/capstone.h], [capstone], [cs_disasm_iter], [libcapstone-dev])
     JR_NEED_LIBRARY([curses.h], [ncursesw], [wget_wch], [libncurses-dev])
+    # Some builds of ncurses keep half of their functions in a library that has to be named too.
+    LIBS_before=$LIBS LIBS="$READER_LIBS $LIBS"
+    AC_SEARCH_LIBS([keypad], [tinfow tinfo])
+    AS_CASE([$ac_cv_search_keypad], [-l*], [READER_LIBS="$READER_LIBS $ac_cv_search_keypad"])
+    LIBS=$LIBS_before
     AS_IF([test -n "$reader_lacks"], [AC_MSG_ERROR(
         [the reader needs these libraries (Debian's names): $(echo $reader_lacks | xargs -n 1 | uniq | xargs)])])])
 AC_SUBST([READER_LIBS])
@@ -111,5 +116,7 @@ AC_ARG_ENABLE([werror],
 AS_IF([test "$enable_werror" != no], [AC_SUBST([WERROR], [-Werror])])
 
 AC_CONFIG_FILES([Makefile jitreg.pc:include/jitreg.pc.in
-    jitreg-client.pc:jitreg/client/jitreg-client.pc.in])
+    jitreg-client.pc:jitreg/client/jitreg-client.pc.in
+    jitreg-config.cmake:jitreg/client/jitreg-config.cmake.in
+    jitreg-config-version.cmake:jitreg/client/jitreg-config-version.cmake.in])
 AC_OUTPUT

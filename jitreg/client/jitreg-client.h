@@ -2,7 +2,6 @@
 /* The macros of <valgrind/jitreg.h> as functions, for languages that cannot expand C macros.
  *
  * Unlike the rest of jitreg, this library may be copied or linked into any program:
- * Unlike the rest of jitreg, this file may be copied into any program:
  *
  * Permission is hereby granted, free of charge, to any person obtaining a copy of this software
  * and associated documentation files (the "Software"), to deal in the Software without

@@ -19,3 +19,6 @@ lib_libjitreg_client_so_CFLAGS = $(client_cflags)
 lib_libjitreg_client_so_LDFLAGS = -shared -Wl,-soname,libjitreg-client.so
 clientdir = $(libdir)
 client_DATA = lib/libjitreg-client.so
+
+cmakedir = $(libdir)/cmake/jitreg
+cmake_DATA = jitreg-config.cmake jitreg-config-version.cmake
