@@ -12,7 +12,9 @@ bin_jitreg_LDADD = libpure.a $(READER_LIBS) -lm
 if READER
 man1_MANS += docs/jitreg.1
 completiondir = $(datadir)/bash-completion/completions
-completion_DATA = jitreg/cli/jitreg.bash
+completion_DATA = jitreg/cli/completion/jitreg.bash
+zshcompletiondir = $(datadir)/zsh/site-functions
+zshcompletion_DATA = jitreg/cli/completion/_jitreg
 endif
 
 ## The flame graph's script, as a C string.

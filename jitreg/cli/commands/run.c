@@ -96,10 +96,10 @@ const JrCommand jr_record_command = {
     .arguments = "[-o FILE] [TOOL OPTIONS] -- PROGRAM...",
     .summary = "Run a program under `valgrind --tool=jitreg`",
     .details = SETUP_HELP
-    "      --repeatable  --clock=instr, and the runtime's settings for steady counts\n\n"
+    "      --repeatable  --clock=instr, and the runtime's settings for steady counts\n"
+    "  -o, --output=FILE the same as --jitreg-out-file=FILE\n\n"
     "Other options go to the tool; `valgrind --tool=jitreg --help` lists them.\n"
-    "--start-at=GLOB and --stop-at=GLOB record only between calls of those functions.\n"
-    "-o FILE and --output=FILE are short for --jitreg-out-file=FILE.\n\n"
+    "--start-at=GLOB and --stop-at=GLOB record only between calls of those functions.\n\n"
     "Examples:\n"
     "  jitreg record -- node app.js\n"
     "  jitreg record --repeatable -o before.trace -- ./benchmark\n",

@@ -68,7 +68,7 @@ static const Option table[] = {
     {"source-map", "OLD=NEW", SOURCE_MAP, JR_TAKES_LISTING,
      "where sources have moved, or a directory to search"},
     {"no-fold", NULL, NO_FOLD, JR_TAKES_LISTING, "show cold code too"},
-    {"color-by", "WHAT", COLOR_BY, JR_TAKES_COLOR_BY, "kind or category, in a flame graph [kind]"},
+    {"color-by", "kind|category", COLOR_BY, JR_TAKES_COLOR_BY, "in a flame graph [kind]"},
     {"categories", "FILE", CATEGORIES, JR_TAKES_CATEGORIES, "more rules for the categories"},
     {"emitter-depth", "N", EMITTER_DEPTH, JR_TAKES_EMITTERS, "show N frames of an emitter [3]"},
     {"emitter-skip", "GLOB", EMITTER_SKIP, JR_TAKES_EMITTERS, "leave these out of emitters"},
@@ -81,7 +81,7 @@ static const Option table[] = {
     {"jit-only", NULL, JIT_ONLY, SELECTS, "only generated code and logical frames"},
     {"output", "FILE", 'o', 0, "write to this file"},
     {"wide", NULL, WIDE, 0, "show whole names and figures, however wide"},
-    {"color", "WHEN", COLOR, 0, "auto, always or never [auto]"},
+    {"color", "auto|always|never", COLOR, 0, "when to use colours [auto]"},
     {"no-pager", NULL, NO_PAGER, 0, "never start a pager"},
     {"help", NULL, 'h', 0, "show this text"},
 };

@@ -43,7 +43,8 @@ def test_install_and_uninstall():
                                 "lib/libjitreg-client.a", "lib/libjitreg-client.so",
                                 "include/jitreg-client.h", "pkgconfig/jitreg-client.pc",
                                 "valgrind/valgrind.h", "valgrind/jitreg.h", "man1/valgrind.1",
-                                "pkgconfig/jitreg.pc", "man1/jitreg.1", "completions/jitreg.bash"}
+                                "pkgconfig/jitreg.pc", "man1/jitreg.1", "completions/jitreg.bash",
+                                "site-functions/_jitreg"}
     assert {f"jitreg/{path.name}" for path in BUILD.glob("libexec/jitreg/[!.]*")} <= set(installed)
     assert not any(path.is_symlink() for path in installed.values())
     prefix = installed["bin/valgrind"].parents[1]

@@ -77,11 +77,12 @@ def test_the_commands_and_options_of_the_reader() -> None:
     assert options_in([row[0] for row in reference]) == options_in([*takers])
     assert options_in([*man_page]) == options_in([*takers, "--version"])
 
-    readers = set(commands) - {"run", "record"}
+    groups = {"Readers": set(commands) - {"run", "record"}, "All": set(commands)}
     for tag, cell, _ in reference:
         named = set(re.findall(r"`(\w+)`", cell))
         tag = tag.replace("`", "").partition("=")[0]
-        assert takers[tag] == (readers - named if cell.startswith("Readers") else named), tag
+        group = groups.get(cell.split()[0].rstrip(","))
+        assert takers[tag] == (group - named if group else named), tag
         assert any(tagged.startswith(tag) for tagged in man_page), tag
 
 

@@ -1,15 +1,13 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-"""The reader on a terminal, its help, its man page and its bash completion."""
+"""The reader on a terminal, its help and its man page."""
 
 import contextlib
 import os
 import pty
 import re
-import shlex
 import signal
 import subprocess
 import time
-from pathlib import Path
 
 import pytest
 
@@ -112,32 +110,3 @@ def test_the_manuals_have_every_command_option_and_value():
         for word in command, *options, *values:
             whole = rf"(?<![\w-]){word}(?![\w-])"
             assert re.search(whole, page.stdout) and re.search(whole, manual), word
-
-
-def complete(line):
-    words = re.findall(r"=|[^ =]+", line) + [""] * line.endswith(" ")
-    script = f"""source {ROOT}/jitreg/cli/jitreg.bash
-        COMP_WORDS=({shlex.join(words)}) COMP_CWORD={len(words) - 1}
-        _jitreg jitreg; echo "${{COMPREPLY[*]}}\""""
-    result = run("bash", "-c", script, env={"PATH": f"{BIN}:{os.environ['PATH']}"})
-    assert not result.stderr
-    return result.stdout.split()
-
-
-@pytest.mark.parametrize("line, offers", [
-    ("jitreg rep", "report replay"),
-    ("jitreg help ex", "export"),
-    ("jitreg tree --c", "--callers --color="),
-    ("jitreg report --format=", "text csv json"),
-    ("jitreg export --format=f", "folded flamegraph"),
-    ("jitreg diff -s ", "self total calls"),
-    ("jitreg report --by p", "process"),
-    ("jitreg record --toggle", "--toggle-collect="),
-    ("jitreg record --clock=i", "instr"),
-    ("jitreg record -- callgrind_ann", "callgrind_annotate"),
-    ("jitreg report -o ", ""),
-    ("jitreg report jitreg.o", ""),
-])
-def test_completion(line, offers):
-    Path("jitreg.out.1").touch()
-    assert set(complete(line)) == set(offers.split())

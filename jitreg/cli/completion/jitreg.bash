@@ -20,19 +20,19 @@ _jitreg_values() {
     --format) heading=Formats ;;
     --sort | -s) heading='Sort keys' ;;
     --by) heading=Groups ;;
-    --color) echo auto always never && return ;;
     *) sed -nE "s/^ +$1=([a-z-]+(\|[a-z-]+)+).*/\1/p" | tr '|' ' ' && return ;;
     esac
     sed -nE "s/^${heading}[^:]*: ([a-z|]+).*/\1/p" | tr '|' ' '
 }
 
 _jitreg_help() {
-    local valgrind
+    local valgrind tool=--tool=jitreg
     valgrind=$(dirname "$(realpath "$(command -v "$1")")")/valgrind
+    [[ $2 != run ]] || tool=$(grep -oE -e '--tool=[a-z-]+ ' <<<"${COMP_LINE-}")
     {
         "$1" help "$2"
-        [[ $2 != run ]] || "$valgrind" --help
-        [[ $2 != record ]] || "$valgrind" --tool=jitreg --help
+        # shellcheck disable=SC2086 # it may be empty
+        [[ ! $2 =~ ^(run|record)$ ]] || "$valgrind" $tool --help
     } 2>/dev/null
 }
 
@@ -49,7 +49,7 @@ _jitreg() {
     fi
 
     if [[ $COMP_CWORD == 1 || $command == help ]]; then
-        _jitreg_offer "$("$program" --help | sed -nE 's/^  ([a-z]+) .*/\1/p') --help --version" "$word"
+        _jitreg_offer "$("$program" --help | sed -nE 's/^  ([a-z]+) .*/\1/p')" "$word"
     elif [[ " ${COMP_WORDS[*]:0:COMP_CWORD} " == *" -- "* ]]; then
         [[ ! $command =~ ^(run|record)$ || $option != -- ]] ||
             mapfile -t COMPREPLY < <(compgen -c -- "$word")
