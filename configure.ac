@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-AC_INIT([jitreg], [0.1.0])
+AC_INIT([jitreg], [0.2.0])
 AC_CONFIG_SRCDIR([patches/valgrind-versions])
 AC_CONFIG_AUX_DIR([.autotools])
 AC_CANONICAL_HOST
