@@ -9,8 +9,6 @@ import signal
 import subprocess
 import time
 
-import pytest
-
 from harness import BIN, ROOT, jitreg, need_program, run
 from subject import subject
 
