@@ -39,7 +39,8 @@ typedef struct {
 typedef void JrInputVisitor(const JrInput *input, void *context);
 
 /* Only `name` must be set. The functions are called even if --jit-sources leaves this channel out,
- * so it asks jr_channels_is_on before it takes names. All but the last two may change names. */
+ * so it asks jr_channels_is_on before it takes names. All but `listener` and `inputs` may change
+ * names. */
 typedef struct {
     const HChar *name;  /* in --jit-sources */
     const HChar *title; /* the closing note counts the entries of a channel with no `inputs` so */

@@ -3,7 +3,8 @@
  *
  * To add one, define a Mode in a new file of modes/, and list it in modes/modes.c and local.mk. Its
  * number and name go with JrMode in jitreg/trace/format.h. modes/trace.c is the smallest example,
- * and modes/streaming.h and modes/snapshots.h are the two ready ways to write a recording. */
+ * and modes/streaming.h and modes/snapshots.h are the two ready ways to write a recording. A mode
+ * that keeps no frames takes its events from modes/counting.h. */
 #ifndef JITREG_TOOL_RECORD_MODE_H
 #define JITREG_TOOL_RECORD_MODE_H
 
