@@ -91,6 +91,9 @@ static bool lies_at(const JrShadow *shadow, const JrStack *fibre, uint64_t sp)
 /* Of several with the same frames, any gives the right callers, but not the right beginnings. */
 static JrStack *find_suspended(JrShadow *shadow, const JrFlow *flow, const JrTransfer *transfer)
 {
+    /* It may be one that was dropped, and each of those would cost a search of all the others. */
+    if (shadow->had_too_many_fibres)
+        return NULL;
     JrStack *found = NULL;
     bool has_twin = false;
     Walk walk = {0, shadow->shelf.newest};
