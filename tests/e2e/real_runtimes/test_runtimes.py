@@ -2,10 +2,11 @@
 """Real, unmodified runtimes, each run with its command line from docs/runtimes.md."""
 
 import re
+import shutil
 from pathlib import Path
 
 import pytest
-from harness import MACHINE, run, valgrind
+from harness import MACHINE, jitreg, run, valgrind
 from profiles import CALLGRIND_OPTIONS, read_profile, read_trace
 from publishing import remove_maps
 from runtimes import documented_commands, documented_settings, prepare
@@ -31,7 +32,8 @@ def run_both_ways(options, command, tool):
     remove_maps(pids)
     for pid in set(pids):
         for dump in [Path(f"/tmp/jit-{pid}.dump"), *Path("/tmp").glob(f"jit-*-{pid}-??????")]:
-            dump.unlink(missing_ok=True)
+            if dump.exists():
+                shutil.move(dump, ".")
     # Ruby prints its map's path.
     expected, printed = (re.sub(r"perf-\d+", "", each.stdout) for each in (native, result))
     assert re.search(r"\d{5}", expected) and printed == expected
@@ -51,6 +53,17 @@ def costs_of(tool):
              if key[0] in ("???", "[jit]") or key[0].startswith("/memfd:")}, sum(costs.values()))
 
 
+def published_among(names, result):
+    """Those of the bare addresses for which .NET's own file has a name."""
+    pid = re.search(r"==(\d+)==", result.stderr)[1]
+    [file] = *Path().glob(f"perf-{pid}.map"), *Path().glob(f"jit-{pid}.dump")
+    ranges = [range(*(int(word, 16) for word in line.split()[:2]))
+              for line in jitreg("symbols", file).stdout.splitlines()]
+    assert ranges
+    return [name for name in names
+            if name.startswith("0x") and any(int(name, 16) in each for each in ranges)]
+
+
 @pytest.mark.parametrize("tool", TOOL_OPTIONS)
 @pytest.mark.parametrize("label", [
     pytest.param(label, marks=[] if label in QUICK else pytest.mark.full) for label in COMMANDS])
@@ -58,7 +71,7 @@ def test_generated_code_is_named(label, tool, monkeypatch):
     for name, value in documented_settings(label).items():
         monkeypatch.setenv(name, value)
     options, command = COMMANDS[label]
-    run_both_ways([*options, *TOOL_OPTIONS[tool]], prepare(command), tool)
+    result = run_both_ways([*options, *TOOL_OPTIONS[tool]], prepare(command), tool)
     costs, total = costs_of(tool)
     unnamed = sum(cost for (_, name), cost in costs.items() if name.startswith("0x"))
     named = sum(costs.values()) - unnamed
@@ -66,6 +79,10 @@ def test_generated_code_is_named(label, tool, monkeypatch):
     print(f"{unnamed:,} instructions unnamed, {in_fib / named:.1%} of the named in fib")
     if tool == "callgrind":
         assert unnamed <= total / 100
+    elif label.startswith(".NET"):
+        # It publishes neither all of its stubs nor all the precompiled code of its libraries.
+        assert not published_among((name for _, name in costs), result)
+        assert unnamed <= total / 1000
     else:
         assert unnamed <= (named / 1000 if label in WITH_UNNAMED_STUBS else 0)
     # HotSpot's interpreter, which starts the machine, is generated code too.
