@@ -30,9 +30,21 @@ static char *near_reader(int levels, const char *rest)
     return path;
 }
 
+/* conda installs in such places. Memcheck would run there, but see no heap block. */
+static void refuse_what_cannot_be_preloaded(const char *valgrind)
+{
+    const char *moved = getenv("VALGRIND_LIB");
+    if (strpbrk(valgrind, " :") && strpbrk(moved ? moved : jr_configured_libexec, " :"))
+        jr_fail("cannot run %s, because LD_PRELOAD cannot name a path with a space or a colon; "
+                "install jitreg elsewhere",
+                valgrind);
+}
+
 char *jr_place_of_valgrind(void)
 {
-    return near_reader(1, "valgrind");
+    char *valgrind = near_reader(1, "valgrind");
+    refuse_what_cannot_be_preloaded(valgrind);
+    return valgrind;
 }
 
 char *jr_place_in_libexec(const char *file)
