@@ -77,7 +77,8 @@ EXTRA_DIST = .clang-format .clang-tidy .flake8 .shellcheckrc bootstrap
 ## would mix in the build's directories of the same names. Then out goes what a build in the source
 ## directory leaves among the sources.
 dist-hook:
-	(cd $(srcdir) && tar -cf - .ci .scripts docs include jitreg patches tests) | tar -xf - -C $(distdir)
+	(cd $(srcdir) && tar -cf - .ci .scripts docs include jitreg packaging patches tests) | \
+		tar -xf - -C $(distdir)
 	chmod -R u+w $(distdir)
 	cd $(distdir) && rm -f $(unit_tests) $(fuzzers)
 	find $(distdir) \( -name .deps -o -name .dirstamp -o -name __pycache__ -o -name '*.[oad]' \

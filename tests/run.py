@@ -41,13 +41,13 @@ def outcome_of(case):
     return "passed" if case.find("skipped") is None else "skipped"
 
 
-def pytest_outcomes(build, options, env=(), quiet=False):
+def pytest_outcomes(build, options, env=(), quiet=False, parallel=True):
     """Gives pytest's exit status, and "passed", "failed" or "skipped" for each test's name."""
-    parallel = ["-n", "auto"] if importlib.util.find_spec("xdist") else []
+    workers = ["-n", "auto"] if parallel and importlib.util.find_spec("xdist") else []
     with tempfile.TemporaryDirectory() as scratch:
         report = Path(scratch, "report.xml")
         status = subprocess.call(
-            [sys.executable, "-m", "pytest", "-q", *parallel, f"--junitxml={report}", *options],
+            [sys.executable, "-m", "pytest", "-q", *workers, f"--junitxml={report}", *options],
             cwd=TESTS, env={**os.environ, "JITREG_BUILD": str(build), **dict(env)},
             stdout=subprocess.DEVNULL if quiet else None)
         cases = ElementTree.parse(report).iter("testcase") if report.exists() else []
@@ -55,8 +55,8 @@ def pytest_outcomes(build, options, env=(), quiet=False):
                         for case in cases}
 
 
-def run_pytest(build, options, env=()):
-    status, outcomes = pytest_outcomes(build, options, env)
+def run_pytest(build, options, env=(), parallel=True):
+    status, outcomes = pytest_outcomes(build, options, env, parallel=parallel)
     counts = Counter(outcomes.values())
     if status != 0:
         counts["failed"] = max(counts["failed"], 1)

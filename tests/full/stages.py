@@ -33,6 +33,8 @@ STAGES = {
     "regtest": regtest.check,
     "cache": warm_cache.check,
     "install": partial(run_pytest, BUILD, ["--full", INSTALLING]),
+    # One test at a time: each build takes all processors, and two tests share one.
+    "packages": partial(run_pytest, BUILD, ["full/test_packages.py"], parallel=False),
 }
 
 

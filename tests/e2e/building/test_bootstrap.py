@@ -50,7 +50,9 @@ def test_other_systems_get_the_list():
     assert "libzstd-dev" in message and "clang-tidy" not in message
 
 
-@pytest.mark.parametrize("arguments", [[], ["dmeo"], ["demo", "check"], ["install", "--prefix"]])
+@pytest.mark.parametrize("arguments", [
+    [], ["dmeo"], ["demo", "check"], ["install", "--prefix"], ["deb", "--prefix=/opt"],
+    ["conda", "--disable-reader"]])
 def test_misuse(arguments):
     assert "Usage:" in run(ROOT / "bootstrap", *arguments, status=2).stderr
 
