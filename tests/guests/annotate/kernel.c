@@ -9,7 +9,10 @@
 typedef void Callee(void);
 typedef void Kernel(int rounds, Callee *const *callees);
 
+/* On arm64, labels that went through the GOT would all stand for the start of their section. */
+#pragma GCC visibility push(hidden)
 extern const char start[], head[], triple[], plus[], invoke[], latch[], cold[], end[];
+#pragma GCC visibility pop
 
 /* The multiplication runs in every fourth round, and the 40 additions never. */
 #if defined(__x86_64__)
