@@ -5,8 +5,6 @@
 #include "pub_core_basics.h"
 #include "pub_core_clreq.h"
 
-#include "valgrind/jitreg.h"
-
 #include "jitreg/core/channels/requests.h"
 #include "jitreg/core/channels/tables/guest_frames.h"
 #include "jitreg/core/host/guest.h"
