@@ -19,6 +19,13 @@ static bool push(JrShadow *shadow, JrFlow *flow, const JrFrame *frame, bool is_c
     return jr_frames_push(shadow, flow, frame, is_call);
 }
 
+/* If it is, then leaving it is only that function giving back its stack. */
+static bool may_be_part_of_its_jumper(const JrShadow *shadow, const JrFrame *frame)
+{
+    return frame->kind == JR_FRAME_JUMPED &&
+           jr_frames_compare(shadow, frame[-1].code, frame->code) == JR_KIN_UNSURE;
+}
+
 /* Finds the transfer's stack and pops the frames that lie wholly below its stack pointer. True if
  * the stack pointer leapt. Sets `*returned` if one of those frames was due to return to the target.
  */
@@ -30,7 +37,8 @@ static bool settle(JrShadow *shadow, JrFlow *flow, const JrTransfer *transfer, b
         (transfer->sp < stack->alternate_low || transfer->sp > stack->alternate_high))
         jr_frames_leave_alternate(shadow, stack);
     *returned = false;
-    for (; jr_frames_can_pop(stack) && stack->top->base < transfer->sp; leapt = true) {
+    while (jr_frames_can_pop(stack) && stack->top->base < transfer->sp) {
+        leapt = leapt || shadow->link_size || !may_be_part_of_its_jumper(shadow, stack->top);
         *returned = transfer->target && stack->top->return_address == transfer->target;
         jr_frames_pop(shadow, stack);
     }
