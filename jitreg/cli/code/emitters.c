@@ -16,9 +16,9 @@ enum {
 /* Whoever copies a constant is its writer, and the C library only does as it is told. */
 static bool is_plumbing(const char *name)
 {
-    static const char *const globs[] = {"memcpy",     "memmove",    "mempcpy",
-                                        "memset",     "memcpy@*",   "__memcpy*",
-                                        "__memmove*", "__mempcpy*", "__memset*"};
+    static const char *const globs[] = {"memcpy",    "memmove",     "mempcpy",      "memset",
+                                        "memcpy@*",  "__memcpy*",   "__memmove*",   "__mempcpy*",
+                                        "__memset*", "__GI_memcpy", "__GI_memmove", "__GI_memset"};
     for (size_t i = 0; i < JR_COUNT(globs); i++) {
         if (jr_glob_match(globs[i], name))
             return true;
