@@ -24,7 +24,8 @@ def lay_out(cross):
     links = {"bin/valgrind": ROOT / "tests/full/emulated-valgrind",
              **{f"bin/{path.name}": path for path in (BUILD / "bin").iterdir()
                 if path.name != "valgrind"},
-             **{name: cross / name for name in ("include", "libexec", "minijit", "valgrind")}}
+             **{name: cross / name for name in ("include", "jitreg-tool", "lib", "libexec",
+                                                "minijit", "valgrind")}}
     for name, target in links.items():
         (view / name).unlink(missing_ok=True)
         (view / name).symlink_to(target)
@@ -43,5 +44,6 @@ def check():
     options = [*INDEPENDENT_OF_VALGRIND, "--ignore=e2e/building/test_build_products.py"]
     return run_pytest(lay_out(cross), options, {
         "QEMU_LD_PREFIX": str(sysroot), "QEMU_CPU": "cortex-a57", "STRIP": f"{TRIPLE}-strip",
+        "OBJCOPY": f"{TRIPLE}-objcopy",
         "CC": f"{TRIPLE}-gcc-12 --sysroot={sysroot}",
         "CXX": f"{TRIPLE}-g++-12 --sysroot={sysroot}"})

@@ -9,12 +9,13 @@ import pytest
 
 import authors
 from authors import CC, NAMED_FRAME, VERSION
-from harness import BUILD, GUESTS, MACHINE, ROOT, jitreg, need_program, run, valgrind
+from harness import BUILD, GUESTS, MACHINE, ROOT, jitreg, need_program, not_emulated, run, valgrind
 
 CXX = os.environ.get("CXX", "g++").split()
 STRICT = "-Wall", "-Wextra", "-Wshadow", "-pedantic", "-Werror"
 
 
+@not_emulated(reason="that build cannot be installed from here")
 def test_cmake_and_pkg_config_find_an_installation():
     stage = Path("stage").resolve()
     run("make", "-s", "-C", BUILD, "install", f"DESTDIR={stage}", timeout=600)

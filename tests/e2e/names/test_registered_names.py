@@ -6,7 +6,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from harness import BUILD, GUESTS, MACHINE, guest, run, valgrind
+from harness import BUILD, GUESTS, guest, run, valgrind
 from scripted_jit import CALL_OFFSET, play, stub_frames, stub_names
 
 # Each template is applied to two copies of the one before.
@@ -135,9 +135,7 @@ def test_a_flood_of_refusals_is_cut_short():
     ("none", False), ("gdb,perf-map", False), ("jitdump,requests", True), ("all", True)])
 def test_jit_sources(sources, accepted):
     result = play("register f 0 32 trace 0", f"--jit-sources={sources}")
-    # On arm64, stock Valgrind's backtraces end in generated code, so no stub frame is found.
-    unnamed = [] if (sources, MACHINE) == ("none", "aarch64") else ["???"]
-    assert (result.stdout, stub_names(result)) == (("1", ["f"]) if accepted else ("0", unnamed))
+    assert (result.stdout, stub_names(result)) == (("1", ["f"]) if accepted else ("0", ["???"]))
     assert "Warning" not in result.stderr
 
 

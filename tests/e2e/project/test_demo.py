@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from harness import BUILD, MACHINE, ROOT, jitreg, run, valgrind
+from harness import BUILD, ROOT, jitreg, run, valgrind
 
 MINIJIT = BUILD / "minijit"
 EXAMPLES = ROOT / "docs" / "examples"
@@ -91,9 +91,7 @@ def test_the_demo():
         return re.findall(r"(?:at|by) 0x[0-9A-F]+: ([\w?]+)", text)[:6]
 
     assert "Invalid read of size 8" in unnamed and "Invalid read of size 8" in named
-    # Stock Valgrind on arm64 stops at the first generated frame; the block's stack comes next.
-    assert frames(unnamed) == {"x86_64": ["???"] * 4 + ["run", "main"],
-                               "aarch64": ["???", "malloc", "main"]}[MACHINE]
+    assert frames(unnamed) == ["???"] * 4 + ["run", "main"]
     assert frames(named) == ["item", "sum_items", "sum_items", "answer", "run", "main"]
     assert frames(named.split("$ cat inlined.mini")[1])[:4] == ["item", "last", "answer", "run"]
     report, replay = traced.split("$ jitreg replay")

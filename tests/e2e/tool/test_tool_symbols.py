@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """Which function the tool makes of an ELF symbol, and of an address that has none."""
 
+import os
 import re
 import signal
 from pathlib import Path
@@ -42,8 +43,9 @@ def test_static_functions_need_no_debug_information():
 def test_a_symbol_of_size_0_reaches_to_the_next(has_debug_file):
     program = guest("symbols/unsized.c")
     if has_debug_file:
-        run("objcopy", "--only-keep-debug", program, "unsized.debug")
-        run("objcopy", "--strip-all", "--add-gnu-debuglink=unsized.debug", program, "unsized")
+        objcopy = os.environ.get("OBJCOPY", "objcopy")
+        run(objcopy, "--only-keep-debug", program, "unsized.debug")
+        run(objcopy, "--strip-all", "--add-gnu-debuglink=unsized.debug", program, "unsized")
         program = "./unsized"
     trace = record(program)
     assert trace.shape() == "typed untyped private described"
