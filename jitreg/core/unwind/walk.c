@@ -182,7 +182,11 @@ void jr_walk_note_open_calls(ThreadId tid)
             return;
         JrRegisters caller;
         bool is_known = walk_find_caller(&walk, &caller);
-        jr_calls_jumped(&jr_tracked_notes, &jr_step_memory, &walk.frame, is_known ? &caller : NULL,
+        /* With a link register, the note of the frame's callee lies at its stack pointer. */
+        JrRegisters from = walk.frame;
+        if (!JR_LINK_SIZE && !from.is_exact)
+            from.sp += sizeof(Addr);
+        jr_calls_jumped(&jr_tracked_notes, &jr_step_memory, &from, is_known ? &caller : NULL,
                         false);
         if (!is_known)
             return;
