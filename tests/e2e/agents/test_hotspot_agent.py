@@ -165,7 +165,7 @@ def test_memcheck_names_the_callers_of_a_bug_in_native_code():
                           ("shop.Orders$Cart.price(int)", "Orders.java:18"),
                           ("shop.Orders$Cart.price(long[], String)", "Orders.java:22"),
                           ("shop.Orders.total(shop.Orders$Cart, int) [tier 4]", "Orders.java:34")]
-    assert re.fullmatch(r"Interpreter call_stub JavaCalls::.* JavaMain .* start_thread clone3?",
+    assert re.fullmatch(r"Interpreter call_stub JavaCalls::.* JavaMain .* start_thread clone",
                         " ".join(name for name, _ in stack[5:]))
 
 

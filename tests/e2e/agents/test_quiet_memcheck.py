@@ -130,6 +130,6 @@ def test_a_bug_in_a_library_of_lli() -> None:
 def test_a_bug_in_a_driver_of_erlang() -> None:
     shutil.copy(guest(HELPER, "-shared", "-fPIC", BUGS / "driver.c"), "helper.so")
     run(need_program("erlc"), BUGS / "calls.erl")
-    assert_finds_only_the_bug(r"driver_init < .* < global::call_light_bif\w* < .* < clone3?",
+    assert_finds_only_the_bug(r"driver_init < .* < global::call_light_bif\w* < .* < clone",
                               need_program("erl"), "+S", "1:1", "+sbwt", "none", "-noshell",
                               "-s", "calls", "main")

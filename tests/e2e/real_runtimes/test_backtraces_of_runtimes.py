@@ -15,7 +15,9 @@ from tracing import Trace
 pytestmark = not_emulated(reason="the runtimes are this machine's")
 
 SOURCES = GUESTS / "backtraces"
-START = "__libc_start_call_main __libc_start_main\\S* (_start|-)"
+START = "__libc_start_call_main __libc_start_main\\S* _start"
+# PyPy has no symbol there. CPython's has size 0, which Valgrind's own reader leaves out.
+UNNAMED_START = START.removesuffix("_start") + "-"
 PAGE = 4096
 
 # `name` is "jit" in unnamed generated code, and "-" in an object without symbols.
@@ -143,7 +145,7 @@ def test_pypy():
     install_helper()
     pypy, arguments = need_program("pypy3"), ["-S", SOURCES / "calls_pypy.py"]
     stack = stack_of(pypy, *arguments)
-    assert_names(stack, f"read_past helper jit (- )+pypy_main_startup {START}")
+    assert_names(stack, f"read_past helper jit (- )+pypy_main_startup {UNNAMED_START}")
     # All but the three frames that enter the compiled loop are there when it is interpreted too.
     [interpreted] = gdb_stacks("read_past", pypy, "--jit", "off", *arguments)
     outer = callers(stack, "jit")[4:]
@@ -169,7 +171,7 @@ def test_cpython():
     python, script = from_conda("python3"), SOURCES / "calls_cpython.py"
     stack = stack_of(python, "-S", "-X", "perf", script)
     assert_names(stack, r"read_past helper .* py::inner\S* .* py::outer\S* .* py::<module>\S* .* "
-                 + START)
+                 + UNNAMED_START)
     assert_gdb_agrees_below(stack, "Py_RunMain", python, "-S", "-X", "perf", script)
 
 
@@ -185,7 +187,7 @@ def test_hotspot_reports_a_bug_in_a_jni_library_and_nothing_else(mode):
     # The native method, inner, outer, main, and the stub that calls Java from C++.
     assert_names(bad_read(log), r"read_past helper Java_Calls_helper (jit ){5}"
                  r"JavaCalls::call_helper\S* jni_invoke_static\S* jni_CallStaticVoidMethod "
-                 r"JavaMain ThreadJavaMain start_thread clone3?")
+                 r"JavaMain ThreadJavaMain start_thread clone")
 
 
 @pytest.mark.full
@@ -198,4 +200,4 @@ def test_erlang_reports_a_bug_in_a_driver_and_nothing_else():
                       "main")
     assert result.stdout == "333338333350000\n"
     assert "ERROR SUMMARY: 1 errors from 1 contexts" in result.log
-    assert_names(bad_read(result.log), "read_past helper driver_init .* jit .*start_thread clone3?")
+    assert_names(bad_read(result.log), "read_past helper driver_init .* jit .*start_thread clone")
