@@ -5,6 +5,7 @@ import os
 import shutil
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 from run import pytest_outcomes, run_pytest
 
@@ -20,10 +21,21 @@ def ours():
     return run_pytest(BUILD, options, {"JITREG_TRANSLATION_CACHE": str(CACHE)})
 
 
+def faults_with_cache(test):
+    option = f"--translation-cache={CACHE}"
+    faults = regtest.run_test(regtest.OURS, test, {**os.environ, "EXTRA_REGTEST_OPTS": option})
+    if faults != {"stderr"}:
+        return faults
+    # XML output lists the options.
+    printed = (regtest.OURS / f"{test}.stderr.out").read_bytes().replace(
+        f"    <arg>{option}</arg>\n".encode(), b"")
+    expected = map(Path.read_bytes, regtest.OURS.glob(f"{test}.stderr.exp*"))
+    return set() if printed in expected else faults
+
+
 def outcome_of(test):
     """A test that also fails without the cache is the business of the stage `regtest`."""
-    env = {**os.environ, "EXTRA_REGTEST_OPTS": f"--translation-cache={CACHE}"}
-    faults = [regtest.run_test(regtest.OURS, test, env) for _ in ("filling", "warm")]
+    faults = [faults_with_cache(test) for _ in ("filling", "warm")]
     if faults == [set(), set()]:
         return "passed"
     if None in faults or regtest.run_test(regtest.OURS, test):
