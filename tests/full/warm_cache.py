@@ -26,9 +26,12 @@ def faults_with_cache(test):
     faults = regtest.run_test(regtest.OURS, test, {**os.environ, "EXTRA_REGTEST_OPTS": option})
     if faults != {"stderr"}:
         return faults
+    printed = (regtest.OURS / f"{test}.stderr.out").read_bytes()
+    if b"this tool, with these options, cannot reuse translations" in printed:
+        print(f"skipped {test}: it chooses a tool that has no cache", flush=True)
+        return None
     # XML output lists the options.
-    printed = (regtest.OURS / f"{test}.stderr.out").read_bytes().replace(
-        f"    <arg>{option}</arg>\n".encode(), b"")
+    printed = printed.replace(f"    <arg>{option}</arg>\n".encode(), b"")
     expected = map(Path.read_bytes, regtest.OURS.glob(f"{test}.stderr.exp*"))
     return set() if printed in expected else faults
 
