@@ -48,7 +48,9 @@ _jitreg() {
         option=${COMP_WORDS[COMP_CWORD - 2]}
     fi
 
-    if [[ $COMP_CWORD == 1 || $command == help ]]; then
+    if [[ $COMP_CWORD == 1 && $word == -* ]]; then
+        _jitreg_offer '--help --version' "$word"
+    elif [[ $COMP_CWORD == 1 || $command == help ]]; then
         _jitreg_offer "$("$program" --help | sed -nE 's/^  ([a-z]+) .*/\1/p')" "$word"
     elif [[ " ${COMP_WORDS[*]:0:COMP_CWORD} " == *" -- "* ]]; then
         [[ ! $command =~ ^(run|record)$ || $option != -- ]] ||

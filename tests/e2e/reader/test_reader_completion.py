@@ -34,13 +34,13 @@ def offers(request):
         terminal.type("source ./.setup\r")
         terminal.until("ready>")
 
-        def listed(line):
+        def listed(line, marks="=*"):
             terminal.type(CLEAR)
             terminal.until(lambda: terminal.text.strip() == "ready>")
             terminal.type(line + LIST + FINISH)
             terminal.until(" END")
             words = " ".join(row for row in terminal.lines if "ready>" not in row).split()
-            return {word.rstrip("=*") for word in words} - {".setup"}
+            return {word.rstrip(marks) for word in words} - {".setup"}
         yield listed
 
 
@@ -76,3 +76,10 @@ def test_each_command_offers_the_options_of_its_help(offers):
     for command in sorted(commands - {"run", "record"}):
         options = re.findall(r"(?m)^ +(?:-., )?(--[a-z-]+)", jitreg(command, "--help").stdout)
         assert offers(f"jitreg {command} --") == set(options), command
+
+
+@pytest.mark.parametrize("offers", ["bash"], indirect=True)
+def test_bash_ends_only_options_that_take_a_value_with_a_sign(offers):
+    assert offers("jitreg tree --c", marks="") == {"--callers", "--color="}
+    assert offers("jitreg record --toggle", marks="") == {"--toggle-collect="}
+    assert offers("jitreg --", marks="") == {"--help", "--version"}
