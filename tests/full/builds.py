@@ -13,7 +13,7 @@ VERSION = (BUILD / "valgrind/.jitreg/version").read_text().strip()
 # Options for pytest: leave out what another Valgrind cannot change.
 INDEPENDENT_OF_VALGRIND = ["--repeating", *(f"--ignore-glob=*/test_{name}.py" for name in (
     "bootstrap", "valgrind_source", "installing", "reader_*", "fuzz", "dwarf_readers", "layering*",
-    "browse_*", "regtest_verdicts", "gate_matching", "gate_verdicts"))]
+    "browse_*", "regtest_verdicts"))]
 
 
 def call(*command, **options):

@@ -4,13 +4,17 @@
 import json
 from typing import Any
 
-from harness import guest, jitreg
+import pytest
+
+from harness import EMULATED, guest, jitreg
 
 Calls = list[tuple[str, int]]
 
 
 def costs(path: str, calls: Calls, *options: str) -> str:
     """A name that starts with ">" runs, with all that follows, within the function before it."""
+    if EMULATED:
+        pytest.skip("the reader starts Valgrind without the emulator")
     words: list[str] = []
     for name, count in calls:
         words += [*[">"] * name.startswith(">"), name.removeprefix(">"), str(count)]

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from harness import BIN, CACHE, EMULATED, MACHINE, ROOT, guest, jitreg, locked, run, valgrind
+from harness import BIN, CACHE, MACHINE, ROOT, guest, jitreg, locked, not_emulated, run, valgrind
 
 RELEASES = ROOT / "tests" / "releases"
 FIRST_COMMIT = "34f20be"
@@ -95,7 +95,7 @@ def command_lines(path):
 
 
 @each("*/commands")
-@pytest.mark.skipif(EMULATED, reason="this machine's reader cannot start an emulated Valgrind")
+@not_emulated(reason="the reader starts Valgrind without the emulator")
 def test_command_lines(path):
     client_built_then(path.parent)
     Path("client.map").write_text("10000 20 mapped\n")
