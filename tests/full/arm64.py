@@ -25,7 +25,8 @@ def lay_out(cross):
              **{f"bin/{path.name}": path for path in (BUILD / "bin").iterdir()
                 if path.name != "valgrind"},
              **{name: cross / name for name in ("include", "jitreg-tool", "lib", "libexec",
-                                                "minijit", "valgrind")}}
+                                                "minijit", "valgrind")},
+             **{path.name: path for path in cross.glob("*.cmake")}}
     for name, target in links.items():
         (view / name).unlink(missing_ok=True)
         (view / name).symlink_to(target)
