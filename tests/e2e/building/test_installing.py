@@ -5,7 +5,6 @@ import json
 import os
 import shutil
 import tempfile
-from functools import partial
 from pathlib import Path
 
 import pytest
@@ -16,7 +15,10 @@ SYSTEM_VALGRIND = Path("/usr/bin/valgrind")
 NOBODY = 65534
 JOBS = f"-j{os.cpu_count()}"
 
-build = partial(run, timeout=3600)
+
+def build(*command, env=(), **options):
+    """Shares check-full's ccache with the builds in other directories."""
+    return run(*command, timeout=3600, env={"CCACHE_NOHASHDIR": 1, **dict(env)}, **options)
 
 
 def valgrind_tarball():

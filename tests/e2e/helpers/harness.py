@@ -29,6 +29,9 @@ BIN = BUILD / "bin"
 CACHE = BUILD / "test-cache"
 TRANSLATION_CACHE = os.environ.get("JITREG_TRANSLATION_CACHE")
 
+# With CCACHE_NOHASHDIR, a guest's debug data would name the directory of an earlier run.
+NOT_INHERITED = "VALGRIND_OPTS", "VALGRIND_LIB", "DEBUGINFOD_URLS", "MAKEFLAGS", "CCACHE_NOHASHDIR"
+
 # The guests' architecture. Where it is not this machine's, they run under qemu-user.
 MACHINE = "aarch64" if (BUILD / "libexec/valgrind/none-arm64-linux").exists() else "x86_64"
 EMULATED = MACHINE != os.uname().machine
@@ -61,8 +64,7 @@ def run(*command, status=0, timeout=120, env=None, input=None, text=True, **pope
     command = [part if isinstance(part, bytes) else str(part) for part in command]
     if EMULATED and _is_for_guests(command[0]):
         command.insert(0, f"qemu-{MACHINE}")
-    inherited = {name: value for name, value in os.environ.items()
-                 if name not in ("VALGRIND_OPTS", "VALGRIND_LIB", "DEBUGINFOD_URLS", "MAKEFLAGS")}
+    inherited = {name: value for name, value in os.environ.items() if name not in NOT_INHERITED}
     options = {"stdin": subprocess.DEVNULL if input is None else subprocess.PIPE,
                "stdout": subprocess.PIPE, "stderr": subprocess.PIPE,
                "env": {**inherited, **{name: str(value) for name, value in (env or {}).items()}},
