@@ -83,12 +83,13 @@ def speedscope(path):
     names = [frame["name"] for frame in file["shared"]["frames"]]
     lanes = []
     for profile in file["profiles"]:
+        # speedscope saves microseconds as sums of floats, so compare whole nanoseconds.
         scale = 1000 if profile["unit"] == "microseconds" else 1
-        assert profile["startValue"] <= profile["events"][0]["at"]
-        assert profile["events"][-1]["at"] <= profile["endValue"]
-        lanes.append(Lane(None, None, profile["name"], [
-            Event(round(event["at"] * scale), {"O": "begin", "C": "end"}[event["type"]],
-                  names[event["frame"]]) for event in profile["events"]]))
+        events = [Event(round(event["at"] * scale), {"O": "begin", "C": "end"}[event["type"]],
+                        names[event["frame"]]) for event in profile["events"]]
+        assert round(profile["startValue"] * scale) <= events[0].time
+        assert events[-1].time <= round(profile["endValue"] * scale)
+        lanes.append(Lane(None, None, profile["name"], events))
     return lanes
 
 
