@@ -99,7 +99,8 @@ def check():
             results.update(some)
     counts = Counter("skipped" if faults is None else "passed"
                      for faults in results.values() if not faults)
-    print(f"skipped {counts['skipped']}: this machine lacks what they need")
+    for test in (test for test, faults in results.items() if faults is None):
+        print(f"skipped {test}: this machine lacks what it needs")
     for directory in DIRECTORIES:
         if not any(test.startswith(directory) and results[test] == set() for test in results):
             print(f"FAILED {directory}: none of its tests passed")

@@ -42,6 +42,8 @@ def outcome_of(test):
     if faults == [set(), set()]:
         return "passed"
     if None in faults or regtest.run_test(regtest.OURS, test):
+        print(f"skipped {test}: it {'cannot run' if None in faults else 'fails without the cache'}",
+              flush=True)
         return "skipped"
     print(f"FAILED {test}: only with the cache", flush=True)
     return "failed"
