@@ -17,6 +17,9 @@ from harness import BUILD, ROOT, need_program, run
 FUZZ = ROOT / "tests" / "fuzz"
 RUNS = 20000
 
+# libFuzzer limits the peak memory, and a direct child of pytest starts with pytest's peak.
+IN_A_NEW_PROCESS = "sh", "-c", '"$@"; exit', "sh"
+
 
 @pytest.mark.parametrize("name", [path.stem[5:] for path in sorted(FUZZ.glob("fuzz_*.c"))])
 def test_fuzz(name):
@@ -35,7 +38,7 @@ def test_fuzz(name):
         (corpus / f"seed-{i}").write_bytes(seed)
 
     extent = [f"-max_total_time={seconds}"] if seconds else ["-seed=1", f"-runs={RUNS}"]
-    result = run(BUILD / program, *extent, "-timeout=20", f"-artifact_prefix={BUILD / program}-",
-                 corpus, timeout=seconds + 300)
+    result = run(*IN_A_NEW_PROCESS, BUILD / program, *extent, "-timeout=20",
+                 f"-artifact_prefix={BUILD / program}-", corpus, timeout=seconds + 300)
     assert int(re.search(r"^Done (\d+) runs", result.stderr, re.MULTILINE)[1]) >= (
         1 if seconds else RUNS)
