@@ -59,7 +59,8 @@ def follow(steps: List[Step]) -> Iterator[str]:
 
 
 def without_figures(line: str) -> str:
-    return re.sub(r"[\d,.<\s]", "", line)
+    """The star after a share is one: it marks the instructions with the highest counts."""
+    return re.sub(r"(?<=%) \*(?= )|[\d,.<\s]", "", line)
 
 
 def steady_part(text: str) -> str:
