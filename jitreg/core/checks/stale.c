@@ -121,10 +121,13 @@ static void stale_remember(JrMap *map, const JitEntry *entry, uint64_t value)
         jr_map_remove(map, (Addr)entry);
 }
 
-/* A runtime that names code late may retire it late too, when other code has taken its place. */
+/* Code that was named late may be retired late too, when other code has taken its place. A file
+ * is only read late. A runtime whose requests are late, as HotSpot's are, may by then have compiled
+ * the same function to the same bytes again. */
 static bool stale_may_be_replaced(const JitEntry *entry)
 {
-    return entry->late && jr_map_get(&stale_late_digests, (Addr)entry) != stale_digest(entry);
+    return entry->late && (jr_channels_at(entry->source)->is_prompt ||
+                           jr_map_get(&stale_late_digests, (Addr)entry) != stale_digest(entry));
 }
 
 static void stale_retire(const JitEntry *entry, Addr start, Addr end)

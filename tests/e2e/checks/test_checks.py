@@ -86,6 +86,15 @@ def test_other_channels_retire_code_too():
     assert [stack for _, stack in dumped[1:]] == [[], []] and "by a jitdump" in dumped[2][0]
 
 
+def test_a_move_that_is_read_after_new_code_came_retires_nothing():
+    result = publish(
+        "create", DUMP, "unlink", DUMP, "announce",
+        "copy", saved(dump_header() + dump_load("dumped", CODE + 64, 32)), "trace", 0,
+        "trace", 64, "copy", saved(dump_move(CODE + 64, CODE + 128, 32)), "trace", 128, "trace", 64,
+        options=["--jit-check=stale"])
+    assert "dumped (in [jit])" in result.stderr and "retired code" not in result.stderr
+
+
 def test_a_changed_register_is_shown_with_both_values():
     kept, other, by_c, by_jump, shifted = messages(bugs(
         "clobbered", "clobbered_other", "clobbered_after_tail_calls", "shifted"))

@@ -92,6 +92,10 @@ static void not_stale(void)
     PUT(code, NULL, two);
     retire(); /* as late as the name came */
     enter(code, NULL);
+    VALGRIND_JIT_REGISTER_LATE_MAP("late twin", code, code + SIZE(two));
+    PUT(code, NULL, two); /* compiled again, to the same bytes */
+    retire();
+    enter(code, NULL);
 }
 
 /* ---- The calling convention ---- */
