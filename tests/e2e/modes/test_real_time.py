@@ -1,9 +1,11 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """Real time and waiting in each mode, against the guest's own clock."""
 
+import re
+
 import pytest
 
-from harness import ends_with_a_blocked_thread
+from harness import ends_with_a_blocked_thread, jitreg
 from tracing import Trace, record
 
 NAP = 200e6
@@ -25,6 +27,16 @@ def span(row, mode):
     return row["total"] + (0 if mode == "sample" else row["waited"])
 
 
+def whole_run(mode):
+    """The main thread's samples would leave out the time in which it waited for its turn."""
+    if mode == "sample":
+        length, unit = re.search(r"Length: +(\S+) (m?s)\n", jitreg("info", "trace").stdout).groups()
+        return float(length) * {"ms": 1e6, "s": 1e9}[unit]
+    # The loader has a _start too.
+    return max(span(row, mode) for row in Trace("trace").report["functions"]
+               if row["name"] == "_start")
+
+
 def assert_nap_is_waiting(row, mode, error, measured):
     assert row["waited"] >= NAP * (1 - CALIBRATION) - error
     assert span(row, mode) <= measured * (1 + CALIBRATION) + error
@@ -36,10 +48,7 @@ def test_sleep_is_waiting_and_so_is_a_call_that_never_returns(mode, error):
     rows, measured = timed("left_behind", mode)
     assert_nap_is_waiting(rows["nap"], mode, error, measured)
     assert span(rows["nap"], mode) <= rows["stuck"]["waited"]
-    # The loader has a _start too.
-    run = max(span(row, mode) for row in Trace("trace").report["functions"]
-              if row["name"] == "_start")
-    assert rows["stuck"]["waited"] <= run + error
+    assert rows["stuck"]["waited"] <= whole_run(mode) + error
 
 
 @every_mode
