@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from harness import jitreg, need_program, run
+from operations import entry_ends
 from subject import dump, report, rows, subject
 
 COMMANDS = [["info"], ["report"], ["replay"], ["tree"], ["dump"], ["backtrace", "-F", "fib"]]
@@ -59,14 +60,18 @@ def test_a_cut_off_trace_gives_all_before_the_cut():
 
 
 def test_no_byte_before_a_cut_goes_unread():
-    """Times are not compressed. An entry and an exit take a few bytes, so 20 hold a call."""
+    """Times are not compressed. In the middle of this trace, every entry is fib's."""
     path = subject(n=24, clock="time")
     data = path.read_bytes()
-    size = data.index(b"CHNK", len(data) // 2) + CHUNK // 2
-    os.truncate(path, size)
-    calls = rows()["fib"]["calls"]
-    os.truncate(path, size - 20)
-    assert 0 < calls - rows()["fib"]["calls"] <= 6
+    start = data.index(b"CHNK", len(data) // 2)
+    middle = start + CHUNK // 2
+    ends = list(entry_ends(data, start))
+    os.truncate(path, start)
+    earlier = rows()["fib"]["calls"]
+    last = max(end for end in ends if end <= middle)
+    for size in range(last - 10, last + 10):
+        path.write_bytes(data[:size])
+        assert rows()["fib"]["calls"] == earlier + sum(end <= size for end in ends)
 
 
 def test_a_damaged_trace_gives_all_but_one_chunk():
