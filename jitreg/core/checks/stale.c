@@ -39,7 +39,7 @@ static JrTable stale_ranges; /* disjoint; each item is a Retired */
 
 /* By the address of an entry. An entry's successor at that address overwrites them. */
 static JrMap stale_registrations; /* its stack */
-static JrMap stale_late_digests;  /* its code when it got a late name */
+static JrMap stale_late_digests;  /* its code when a file named it late */
 
 static ExeContext *stale_retiring; /* the stack of the removal or move in hand */
 static Addr stale_moving_to;
@@ -156,7 +156,8 @@ static void stale_listen(const JrNameEvent *event)
     const JitEntry *entry = event->entry;
     if (event->kind == JR_ON_ADDED) {
         stale_remember(&stale_registrations, entry, (Addr)stale_stack_for(entry->source));
-        stale_remember(&stale_late_digests, entry, entry->late ? stale_digest(entry) : 0);
+        bool is_read_late = entry->late && !jr_channels_at(entry->source)->is_prompt;
+        stale_remember(&stale_late_digests, entry, is_read_late ? stale_digest(entry) : 0);
     } else if (event->kind == JR_ON_REMOVING || event->kind == JR_ON_MOVING) {
         stale_retiring = stale_stack_for(entry->source);
         stale_moving_to = event->to;
