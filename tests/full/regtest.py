@@ -26,7 +26,8 @@ DIRECTORIES = [*(f"{tool}/tests" for tool in ("memcheck", "drd", "none", "helgri
                                               "exp-bbv"))]
 
 # These look up outside names, or use fixed ports that may belong to someone else.
-LEFT_OUT = "getaddrinfo", "debuginfod-check", "sendmsg", "fdleak_ipv4", "fdleak_ipv4_xml"
+LEFT_OUT = ("getaddrinfo", "res_search", "debuginfod-check", "sendmsg", "fdleak_ipv4",
+            "fdleak_ipv4_xml")
 
 TIMEOUT_SECONDS = 600
 
