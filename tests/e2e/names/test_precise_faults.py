@@ -5,7 +5,7 @@ import difflib
 import os
 
 import pytest
-from harness import EMULATED, MACHINE, guest, run, valgrind
+from harness import EMULATED, GUESTS, MACHINE, guest, run, valgrind
 from runtimes import prepare
 from tracing import amd64_only
 
@@ -14,7 +14,8 @@ SEEDS = int(os.environ.get("JITREG_FAULT_SEEDS", 300))
 
 
 def random_programs():
-    return guest("faults/main.c", f"faults/{MACHINE}.c", "-O1")
+    parts = sorted(f"faults/{path.name}" for path in GUESTS.glob(f"faults/{MACHINE}*.c"))
+    return guest("faults/main.c", *parts, "-O1")
 
 
 def natively(*arguments):

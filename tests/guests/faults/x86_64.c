@@ -1,38 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Random amd64 programs. r14 says where to go on after a wild jump, and r15 counts a loop. */
-#define _GNU_SOURCE
-#include "program.h"
+#include "x86_64.h"
 
-#include <signal.h>
 #include <string.h>
 
-#if defined(__x86_64__)
+#include "program.h"
+#include "x86_64_encoding.h"
 
-enum {
-    RAX,
-    RCX,
-    RDX,
-    RBX,
-    RSP,
-    RBP,
-    RSI,
-    RDI,
-    R14 = 14,
-    R15
-};
-enum {
-    CF = 1,
-    PF = 4,
-    AF = 0x10,
-    ZF = 0x40,
-    SF = 0x80,
-    DF = 0x400,
-    OF = 0x800
-};
-enum {
-    ALL = CF | PF | AF | ZF | SF | OF,
-    LOCK = 0xF0
-};
+#if defined(__x86_64__)
 
 /* Offsets in STATE. */
 enum {
@@ -41,93 +16,8 @@ enum {
     HOST = PAGE / 4
 };
 
-typedef struct {
-    enum {
-        REGISTER,
-        BASED,
-        ABSOLUTE
-    } kind;
-    unsigned reg;
-    int32_t offset;
-} Operand;
-
-static unsigned defined; /* the flags that have one right value here */
-static size_t start;     /* of the instruction being written */
-static unsigned pool;    /* few registers make for many unused results */
+unsigned pool;
 static size_t last_slot; /* an immediate that may be rewritten, or 0 */
-
-static void put(uint64_t value, unsigned size)
-{
-    memcpy(program.bytes + program.size, &value, size);
-    program.size += size;
-}
-
-static void byte(unsigned value)
-{
-    put(value, 1);
-}
-
-/* Ends an instruction. One that may be skipped cannot be relied on to define anything. */
-static void done(unsigned defines, unsigned spoils)
-{
-    program.places[start] = (Place){(uint16_t)program.size, defined};
-    start = program.size;
-    defined = (defined | defines) & ~spoils;
-    program.places[start].defined_flags = defined;
-}
-
-static void plain(uint64_t bytes, unsigned size)
-{
-    put(bytes, size);
-    done(0, 0);
-}
-
-static void modrm(unsigned reg, Operand rm)
-{
-    reg = (reg & 7) << 3;
-    if (rm.kind == REGISTER) {
-        byte(0xC0 | reg | (rm.reg & 7));
-        return;
-    }
-    byte((rm.kind == BASED ? 0x84 : 0x04) | reg);
-    byte(0x20 | (rm.kind == BASED ? rm.reg & 7 : 5));
-    put((uint32_t)rm.offset, 4);
-}
-
-/* `opcode` is in the order written, as 0x0F3800. */
-static void encode(unsigned prefix, unsigned size, unsigned opcode, unsigned reg, Operand rm)
-{
-    if (size == 2)
-        byte(0x66);
-    if (prefix)
-        byte(prefix);
-    byte(0x40 | (size == 8) << 3 | (reg >> 3) << 2 | rm.reg >> 3);
-    for (int shift = 16; shift >= 0; shift -= 8) {
-        if (opcode >> shift || !shift)
-            byte(opcode >> shift & 0xFF);
-    }
-    modrm(reg, rm);
-}
-
-/* A 256-bit AVX instruction with the implied prefix 66 or F3. */
-static void encode_avx(unsigned prefix, unsigned opcode, unsigned reg, unsigned second, Operand rm)
-{
-    byte(0xC4);
-    byte((reg < 8) << 7 | 0x40 | (rm.reg < 8) << 5 | (opcode >> 8 == 0x0F ? 1 : 2));
-    byte((~second & 15) << 3 | 4 | (prefix == 0x66 ? 1 : 2));
-    byte(opcode & 0xFF);
-    modrm(reg, rm);
-}
-
-static Operand in(unsigned reg)
-{
-    return (Operand){REGISTER, reg, 0};
-}
-
-static Operand at(uintptr_t address)
-{
-    return (Operand){ABSOLUTE, 0, (int32_t)address};
-}
 
 static unsigned any_register(void)
 {
@@ -552,46 +442,6 @@ void generate(void)
     plain(0x25 | (uint64_t)(defined | DF) << 8, 5);
     encode(0, 8, 0x89, RAX, at(STATE + FLAGS));
     plain(0xC3, 1);
-}
-
-uintptr_t context_pc(const ucontext_t *context)
-{
-    return (uintptr_t)context->uc_mcontext.gregs[REG_RIP];
-}
-
-static const Place *place_of(const ucontext_t *context)
-{
-    uintptr_t offset = context_pc(context) - program.runs_at;
-    if (offset >= PAGE)
-        offset = (uintptr_t)context->uc_mcontext.gregs[REG_R14] - program.runs_at;
-    return &program.places[offset];
-}
-
-void observe_context(const ucontext_t *context)
-{
-    const mcontext_t *machine = &context->uc_mcontext;
-    for (int i = REG_R8; i <= REG_RSP; i++)
-        observe("register", i, (uint64_t)machine->gregs[i]);
-    observe("flags", 0,
-            (uint64_t)machine->gregs[REG_EFL] & (place_of(context)->defined_flags | DF));
-    observe("x87 tags", 0, machine->fpregs->ftw);
-    observe_bytes("xmm", machine->fpregs->_xmm, sizeof machine->fpregs->_xmm);
-}
-
-void skip_and_edit(int signal, ucontext_t *context)
-{
-    static const int editable[] = {REG_RAX, REG_RCX, REG_RDX, REG_RBX, REG_RSI, REG_R8};
-    greg_t *registers = context->uc_mcontext.gregs;
-    if (context_pc(context) - program.runs_at >= PAGE)
-        registers[REG_RIP] = registers[REG_R14];
-    else if (signal != SIGTRAP) /* which comes after its instruction */
-        registers[REG_RIP] = (greg_t)program.runs_at + place_of(context)->next;
-    if (one_in(3))
-        registers[editable[below(6)]] = (greg_t)random_value();
-    if (one_in(4))
-        registers[REG_EFL] ^= (greg_t)(random_word() & ALL);
-    if (one_in(4))
-        context->uc_mcontext.fpregs->_xmm[below(pool)].element[below(4)] = (uint32_t)random_word();
 }
 
 #endif
