@@ -6,7 +6,7 @@ from __future__ import annotations
 import struct
 from collections.abc import Iterator
 
-CHUNK_HEADER = struct.Struct("<12xH10x")  # only the size of the operations
+CHUNK_HEADER = struct.Struct("<4sIIHBBQ")
 RECORD, ENTER = 0x10, 0x30
 SHORT_FORMS = {1: (1, False), 2: (3, True), 4: (5, True), 8: (2, False)}  # by the lowest bit set
 VARINTS = {0x20: 1, ENTER: 2, 0x40: 1, 0x50: 2, 0x60: 1, 0x70: 3, 0x80: 3}
@@ -37,7 +37,7 @@ def operation(data: bytes, at: int) -> tuple[int, bool]:
 
 def entry_ends(data: bytes, start: int) -> Iterator[int]:
     """The offset past each enter of the sealed, uncompressed chunk at `start`."""
-    [size] = CHUNK_HEADER.unpack_from(data, start)
+    _, _, _, size, *_ = CHUNK_HEADER.unpack_from(data, start)
     at = start + CHUNK_HEADER.size
     end = at + size
     while at < end:

@@ -2,38 +2,24 @@
 """Compressed chunks, as liblz4 reads them."""
 
 import ctypes
-import struct
 from pathlib import Path
 
 import pytest
 
+from handmade import checksum
 from harness import jitreg
+from operations import CHUNK_HEADER
 from tracing import record
 
-HEADER = struct.Struct("<4sIIHBBQ")
 CHUNK = 64 * 1024
 COMPRESSED = 1
-
-
-def checksum(data):
-    def fold(state, word):
-        state = (state ^ word) * 0x9E3779B97F4A7C15 % 2**64
-        return (state << 31 | state >> 33) % 2**64
-    whole = len(data) - len(data) % 32
-    lanes = [1, 2, 3, 4]
-    for words in struct.iter_unpack("<4Q", data[:whole]):
-        lanes = list(map(fold, lanes, words))
-    state = len(data)
-    for word in (*lanes, *data[whole:]):
-        state = fold(state, word)
-    return (state ^ state >> 32) % 2**32
 
 
 def chunks(data):
     at = 32
     while at < len(data):
-        _, _, number, size, flags, needs, time = HEADER.unpack_from(data, at)
-        at += HEADER.size + size
+        _, _, number, size, flags, needs, time = CHUNK_HEADER.unpack_from(data, at)
+        at += CHUNK_HEADER.size + size
         yield number, flags, needs, time, data[at - size:at]
 
 
@@ -43,13 +29,13 @@ def expanded_by_liblz4(data):
     for number, flags, needs, time, body in chunks(data):
         if flags >> 4 == COMPRESSED:
             assert needs == 2
-            plain = ctypes.create_string_buffer(CHUNK - HEADER.size)
+            plain = ctypes.create_string_buffer(CHUNK - CHUNK_HEADER.size)
             size = expand(body, plain, len(body), len(plain))
             # With no room to spare, liblz4 also enforces the rules for a block's end.
             assert size > 0 and expand(body, plain, len(body), size) == size
             body = plain.raw[:size]
-        checked = HEADER.pack(b"", 0, number, len(body), flags & 15, 0, time)[8:] + body
-        parts.append(b"CHNK" + struct.pack("<I", checksum(checked)) + checked)
+        checked = CHUNK_HEADER.pack(b"", 0, number, len(body), flags & 15, 0, time)[8:] + body
+        parts.append(b"CHNK" + checksum(checked) + checked)
     return b"".join(parts)
 
 
